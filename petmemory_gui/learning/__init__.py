@@ -1,0 +1,1 @@
+"""Suggestions and summaries drawn from conversations."""

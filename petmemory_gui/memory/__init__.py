@@ -1,0 +1,1 @@
+"""The words of PetMemory and the rules of its two clocks. No I/O."""

@@ -1,0 +1,50 @@
+"""Failures that the caller or the environment caused. Anything else is a bug."""
+
+from petmemory_gui.memory.phrase import Phrase
+
+
+class StoreError(Exception):
+    """A failure whose message can be shown to the person as it is."""
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        self.phrase = template if isinstance(template, Phrase) else Phrase(template, **values)
+        super().__init__(str(self.phrase))
+
+
+class InvalidInput(StoreError, ValueError):
+    """An argument or a file was refused. Nothing was saved."""
+
+
+class UnknownMemory(StoreError, LookupError):
+    """No memory or record has that id. It may have been erased."""
+
+
+class ConfirmationRequired(StoreError):
+    """An erasure was asked for without the exact word DELETE."""
+
+
+class SelectionChanged(StoreError):
+    """What an erasure would take is no longer what its preview showed."""
+
+
+class StorageUnavailable(StoreError):
+    """The lock, the folder or the disk could not be used. Nothing was saved."""
+
+
+class StoreUnreadable(StorageUnavailable):
+    """The store is damaged, or was made by a newer PetMemory. It was left untouched."""
+
+
+class PermissionDenied(StoreError):
+    """The person has not allowed this caller to do that."""
+
+
+class RememberingPaused(PermissionDenied):
+    """The person has paused remembering."""
+
+
+class Cancelled(StoreError):
+    """The person stopped the work. What was not yet committed was dropped."""
+
+    def __init__(self, template: str = Phrase("Cancelled."), /, **values: object) -> None:
+        super().__init__(template, **values)

@@ -1,0 +1,43 @@
+"""Instants as UTC microseconds, and dates as people give them."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+from petmemory_gui.memory.errors import InvalidInput
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MICROSECOND = timedelta(microseconds=1)
+DAY = 86_400_000_000
+# A year inside what datetime can hold, so that any zone can display them.
+EARLIEST = (datetime(2, 1, 1, tzinfo=UTC) - EPOCH) // MICROSECOND
+LATEST = (datetime(9999, 1, 1, tzinfo=UTC) - EPOCH) // MICROSECOND
+
+
+def to_micros(moment: datetime, name: str = "time") -> int:
+    """Refuses anything but a timezone-aware datetime; `name` is the argument to blame."""
+    if not isinstance(moment, datetime):
+        raise InvalidInput("{name} must be a datetime, not {given}.", name=name, given=type(moment).__name__)
+    if moment.utcoffset() is None:
+        raise InvalidInput("{name} has no time zone. Give a timezone-aware datetime.", name=name)
+    return (moment - EPOCH) // MICROSECOND
+
+
+def optional_micros(moment: datetime | None, name: str = "time") -> int | None:
+    return None if moment is None else to_micros(moment, name)
+
+
+def from_micros(micros: int) -> datetime:
+    return EPOCH + MICROSECOND * micros
+
+
+def optional_time(micros: int | None) -> datetime | None:
+    return None if micros is None else EPOCH + MICROSECOND * micros
+
+
+def start_of_day(day: date, zone: tzinfo) -> datetime:
+    """What a bare date means when saying since when a fact holds."""
+    return datetime.combine(day, time.min, zone)
+
+
+def end_of_day(day: date, zone: tzinfo) -> datetime:
+    """What a bare date means when asking. The later reading wins where clocks go back at midnight."""
+    return max(datetime.combine(day, time.max.replace(fold=fold), zone).astimezone(UTC) for fold in (0, 1))

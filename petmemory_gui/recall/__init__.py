@@ -1,0 +1,1 @@
+"""Tokenising and ranking. Never touches the database."""

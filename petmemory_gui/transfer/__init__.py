@@ -1,0 +1,1 @@
+"""Importing and exporting: joins the file formats to the store."""
