@@ -1,0 +1,36 @@
+"""What the person may be asked about an import."""
+
+from dataclasses import dataclass
+from datetime import tzinfo
+from enum import StrEnum
+
+
+class DateOrder(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+
+
+@dataclass(frozen=True, slots=True)
+class Owner:
+    """One of the people whose data a file holds."""
+
+    id: str
+    items: int
+    example: str  # a title or a memory, since the id may mean nothing to anyone
+
+
+@dataclass(frozen=True, slots=True)
+class ImportOptions:
+    zone: tzinfo | None = None  # of times that name none; this computer's by default
+    owner: str | None = None
+    companion: str | None = None  # replaces the label that the files would give
+    date_order: DateOrder | None = None
+    bring_back_erased: bool = False
+    include_deleted: bool = False  # keep what was deleted in the source app, as facts that have ended
+
+
+@dataclass(frozen=True, slots=True)
+class Pasted:
+    """Text to import in place of a file."""
+
+    text: str

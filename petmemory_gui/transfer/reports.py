@@ -1,0 +1,87 @@
+"""What an import tells the person before, during and after."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from petmemory_gui.formats.options import Owner
+from petmemory_gui.memory.phrase import Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    conversations: int = 0
+    messages: int = 0
+    summaries: int = 0
+    facts: int = 0
+
+    @property
+    def items(self) -> int:
+        return self.messages + self.summaries + self.facts
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    reason: Phrase
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class FileProblem:
+    """A file that could not be read, or not to its end."""
+
+    file: str
+    reason: Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    done: int  # bytes read, or rows written by an export
+    total: int
+    items: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    formats: tuple[Phrase, ...]
+    files: int
+    found: Counts
+    first: datetime | None
+    last: datetime | None
+    skipped: tuple[Skip, ...] = ()
+    notices: tuple[Phrase, ...] = ()
+    problems: tuple[FileProblem, ...] = ()
+    needs_zone: bool = False
+    owners: tuple[Owner, ...] = ()  # everyone in the files; ask when there are several
+    ambiguous_date: str | None = None  # such as "01/02/2024"; ask which comes first
+    deleted_in_source: int = 0  # offer to keep these as history
+    is_backup: bool = False
+
+    @property
+    def needs_owner(self) -> bool:
+        return len(self.owners) > 1
+
+    @property
+    def needs_date_order(self) -> bool:
+        return self.ambiguous_date is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    formats: tuple[Phrase, ...]
+    added: Counts
+    already_there: int = 0
+    erased: int = 0  # skipped because the person erased them earlier
+    displaced: int = 0  # messages that the source has since replaced, now retracted
+    skipped: tuple[Skip, ...] = ()
+    notices: tuple[Phrase, ...] = ()
+    problems: tuple[FileProblem, ...] = ()
+    first: datetime | None = None  # of what was added
+    last: datetime | None = None
+    import_id: str | None = None
+    cancelled: bool = False
+    is_backup: bool = False
+
+    @property
+    def succeeded(self) -> bool:
+        """Finding nothing is never success; finding only what the store knows is no failure."""
+        return not self.cancelled and bool(self.added.items or self.already_there or self.erased)
