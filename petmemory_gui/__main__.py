@@ -1,0 +1,3 @@
+from petmemory_gui.cli.main import main
+
+raise SystemExit(main())

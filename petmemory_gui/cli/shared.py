@@ -1,0 +1,139 @@
+"""What the commands share: opening the store, reading dates, and printing people's text safely."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta, tzinfo
+from functools import cache
+from typing import TYPE_CHECKING
+
+import click
+
+from petmemory_gui.memory.times import end_of_day, start_of_day
+from petmemory_gui.memory.version import Kind, Precision, Version
+
+if TYPE_CHECKING:
+    from petmemory_gui.store.database import Database
+
+# Control characters drive a terminal, and direction overrides disguise a line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_KIND_SPELLINGS = {spelling: kind for kind in Kind for spelling in (kind.value, f"{kind.value}s")}
+
+
+@dataclass(frozen=True, slots=True)
+class Invocation:
+    folder: str | None
+
+    def open(self) -> "Database":
+        """Closed when the command ends."""
+        from petmemory_gui.store.database import Database
+
+        database = click.get_current_context().with_resource(Database.open(self.folder))
+        if warning := database.clock_warning():
+            click.echo(f"petmemory: warning: {warning}", err=True)
+        return database
+
+
+@cache
+def local_zone() -> tzinfo:
+    import tzlocal
+
+    try:
+        return tzlocal.get_localzone()
+    except (LookupError, ValueError, OSError):  # TZ holds a rule, or a name that is no zone
+        zone = datetime.now().astimezone().tzinfo
+        assert zone is not None
+        return zone
+
+
+class Moment(click.ParamType[datetime]):
+    """An ISO date or time, in the person's zone unless it names one."""
+
+    name = "date"
+
+    def __init__(self, bare_date: str) -> None:
+        self._bare_date = bare_date
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> datetime:
+        if isinstance(value, datetime):
+            return value
+        text, zone = str(value).strip(), local_zone()
+        days_ago = {"today": 0, "yesterday": 1}.get(text.lower())
+        try:
+            if days_ago is None and len(text) > len("2026-03-12"):
+                moment = datetime.fromisoformat(text)
+                return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+            day = (
+                date.fromisoformat(text)
+                if days_ago is None
+                else datetime.now(zone).date() - timedelta(days_ago)
+            )
+            if self._bare_date == "end":
+                return end_of_day(day, zone)
+            return start_of_day(day + timedelta(self._bare_date == "next start"), zone)
+        except (ValueError, OverflowError):
+            self.fail(
+                f"{text!r} is not a date. Write 2026-03-12, 2026-03-12T21:04, today or yesterday.", param, ctx
+            )
+
+
+ASKING = Moment("end")  # as of that day
+SINCE = Moment("start")
+THROUGH = Moment("next start")  # the open end of a range that takes in that day
+
+
+class KindName(click.ParamType[Kind]):
+    name = "kind"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Kind:
+        kind = _KIND_SPELLINGS.get(str(value).lower())
+        return kind or self.fail(f"{value!r} is not conversation, preference or relationship.", param, ctx)
+
+
+KIND = KindName()
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+
+
+def printable(text: str) -> str:
+    """One line that a terminal only displays."""
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    line = json.dumps(fields, ensure_ascii=False, default=lambda moment: moment.isoformat())
+    click.echo(_UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line))
+
+
+def version_fields(version: Version) -> dict[str, object]:
+    names = (
+        "id", "memory_id", "kind", "text", "speaker", "valid_from", "valid_to", "recorded_from", "recorded_to",
+        "key", "topic", "companion", "conversation", "is_summary", "precision", "reason", "note", "checksum",
+    )  # fmt: skip
+    source = {name: getattr(version.source, name) for name in ("app", "import_id", "file", "origin")}
+    return {name: getattr(version, name) for name in names} | {"source": source}
+
+
+def shown_time(moment: datetime, precision: Precision = Precision.EXACT) -> str:
+    local = moment.astimezone(local_zone()).isoformat(" ")
+    if precision is Precision.UNKNOWN:
+        return "date unknown"
+    return {
+        Precision.EXACT: local[:16],
+        Precision.DAY: local[:10],
+        Precision.BORROWED: f"about {local[:10]}",
+    }[precision]
+
+
+def version_line(version: Version) -> str:
+    label = "summary" if version.is_summary else version.speaker or version.kind.value
+    until = f" (until {shown_time(version.valid_to, Precision.DAY)})" if version.valid_to else ""
+    when = shown_time(version.valid_from, version.precision)
+    return printable(f"{when:<16}  {label:<12}  {version.text}{until}  [{version.memory_id}]")
+
+
+def print_version(version: Version, as_json: bool) -> None:
+    if as_json:
+        print_json(version_fields(version))
+    else:
+        click.echo(version_line(version))

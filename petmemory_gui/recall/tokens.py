@@ -1,0 +1,67 @@
+"""Text as the search index sees it.
+
+Korean, Chinese and Japanese do not put spaces round words, so each run of them is indexed as its
+pairs of characters plus its last character. Any part of a run is then a phrase of pairs, or a prefix.
+"""
+
+import re
+import unicodedata
+
+CJK = "\u1100-\u11ff\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
+CJK_RUN = re.compile(f"[{CJK}]+")
+_LETTER = f"[^\\W_{CJK}]"
+_WORD = re.compile(f"[{CJK}]+|{_LETTER}+")
+_HANGUL_HEAD = re.compile("(?<![\uac00-\ud7a3])[\uac00-\ud7a3]")
+
+
+def fold(text: str) -> str:
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).casefold()
+
+
+def words(text: str) -> list[str]:
+    """Folded words, a run of CJK counting as one."""
+    return _WORD.findall(fold(text))
+
+
+def pairs(run: str) -> list[str]:
+    return [run[at : at + 2] for at in range(len(run) - 1)]
+
+
+def indexed(text: str) -> tuple[str, str]:
+    """The text to index, and the first syllable of each Korean word, which ranking uses as its stem."""
+    if text.isascii():
+        return text, ""
+    folded = fold(text)
+    return CJK_RUN.sub(_spell_out, folded), " ".join(_HANGUL_HEAD.findall(folded))
+
+
+def _spell_out(run: re.Match[str]) -> str:
+    return f" {' '.join(pairs(run[0]))} {run[0][-1]} "
+
+
+def match_expression(search: str, *, as_typed: bool = False) -> str | None:
+    """An FTS5 query for all the words, or None where there is no word to look for.
+
+    Everything is quoted, so that nothing typed is syntax. `as_typed` lets the last word be unfinished.
+    """
+    phrases = []
+    for piece in CJK_RUN.sub(r" \g<0> ", fold(search)).replace("\0", " ").split():
+        if CJK_RUN.match(piece):
+            phrases.append(f'"{piece}"*' if len(piece) == 1 else f'"{" ".join(pairs(piece))}"')
+        elif _WORD.search(piece):
+            phrases.append('"{}"'.format(piece.replace('"', " ")))
+    if as_typed and phrases and not phrases[-1].endswith("*"):
+        phrases[-1] += "*"
+    return " AND ".join(phrases) or None
+
+
+def mention_pattern(name: str) -> re.Pattern[str]:
+    """Finds `name` in folded text as whole words in that order: Ann, but neither Anna nor Anne.
+
+    CJK needs no boundary, since particles and neighbours are written on to a word.
+    """
+    folded = fold(name).strip()
+    body = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in folded.split())
+    before = f"(?<!{_LETTER})" if re.match(_LETTER, folded[:1]) else ""
+    after = f"(?!{_LETTER})" if re.match(_LETTER, folded[-1:]) else ""
+    return re.compile(before + body + after)

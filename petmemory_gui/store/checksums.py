@@ -1,0 +1,43 @@
+"""Checksums of versions, and the hash chain over transactions.
+
+A transaction is chained by the sum of a token for each version that it wrote or closed. Erasure
+moves the tokens of what it takes into that transaction's `lost`, and chains their total as its own
+`removed`. So every sum still adds up, and nothing is left that could confirm a guess.
+"""
+
+from collections.abc import Sequence
+from hashlib import sha256
+
+# The columns of `versions` that a checksum covers, in order.
+CHECKED_COLUMNS = (
+    "salt, id, memory_id, kind, valid_from, valid_to, recorded_from, is_summary, ended, precision, reason, "
+    "companion, speaker, key, topic, note, detail, app, origin, text"
+)
+CHAIN_START = bytes(32)
+_MODULUS = 2**128
+
+
+def checksum(fields: Sequence[object]) -> bytes:
+    """`fields` are the values of CHECKED_COLUMNS."""
+    words = "\x1f".join(["" if field is None else str(field) for field in fields[3:]])
+    return sha256(b"".join(fields[:3]) + words.encode()).digest()  # type: ignore[arg-type]
+
+
+def writing_token(version_checksum: bytes) -> int:
+    return int.from_bytes(version_checksum[:16]) ^ int.from_bytes(version_checksum[16:])
+
+
+def closing_token(version_checksum: bytes) -> int:
+    return writing_token(sha256(version_checksum).digest())
+
+
+def pack(total: int) -> bytes:
+    return (total % _MODULUS).to_bytes(16)
+
+
+def unpack(total: bytes | None) -> int:
+    return int.from_bytes(total or b"")
+
+
+def link(previous: bytes, at: int, clock: int, written: bytes, removed: bytes) -> bytes:
+    return sha256(previous + f"{at} {clock}".encode() + written + removed).digest()

@@ -1,0 +1,216 @@
+"""An open store: snapshots for reading, and transactions under the lock for writing."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+import apsw
+
+from petmemory_gui.memory.errors import StorageUnavailable, StoreError
+from petmemory_gui.memory.phrase import Phrase
+from petmemory_gui.memory.times import DAY, to_micros
+from petmemory_gui.store.connection import connect, damaged, plain_errors, rows, value
+from petmemory_gui.store.folder import DATABASE_FILE, prepare_folder, resolve_folder
+from petmemory_gui.store.lock import Wait, lock_for
+from petmemory_gui.store.opening import ensure_database, refuse_newer
+from petmemory_gui.store.scrub import Scrubber
+from petmemory_gui.store.transaction import Transaction
+
+Clock = Callable[[], datetime]
+LOCK_TIMEOUT = 60.0
+_WRITER_CACHE_KIB = 16_000
+
+
+@dataclass(frozen=True, slots=True)
+class Stamp:
+    """Differs after any commit by any process. Times are 0 where there has been none."""
+
+    last_transaction: int
+    last_erasure: int
+    scrub_pending: bool
+
+
+class _ThreadState(threading.local):
+    transaction: Transaction | None = None
+    wait: Wait | None = None
+
+
+class Database:
+    """Safe to share between threads. Holds no read transaction while idle."""
+
+    def __init__(self, folder: Path, clock: Clock, wait: Wait) -> None:
+        self.folder = folder
+        self.lock = lock_for(folder)
+        self.scrubber = Scrubber(self)
+        self._clock = clock
+        self._wait = wait
+        self._thread = _ThreadState()
+        self._guard = threading.Lock()
+        self._readers: list[apsw.Connection] = []
+        self._writers: list[apsw.Connection] = []
+        self._is_closed = False
+
+    @classmethod
+    def open(
+        cls,
+        folder: str | os.PathLike[str] | None = None,
+        clock: Clock | None = None,
+        *,
+        lock_timeout: float | None = LOCK_TIMEOUT,
+        cancel: threading.Event | None = None,
+    ) -> Self:
+        """Waits for the lock only to create or migrate the store; `cancel` ends that wait."""
+        database = cls(resolve_folder(folder), clock or (lambda: datetime.now(UTC)), Wait(lock_timeout))
+        prepare_folder(database.folder)
+        ensure_database(database.folder, database.lock, Wait(lock_timeout, cancel))
+        if database.stamp().scrub_pending:
+            database.scrubber.finish(patience=0)
+        return database
+
+    def close(self) -> None:
+        """Connections in use close when their work ends."""
+        self.scrubber.stop()
+        with self._guard:
+            self._is_closed = True
+            idle = self._readers + self._writers
+            self._readers.clear()
+            self._writers.clear()
+        for connection in idle:
+            connection.close(True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def clock(self) -> int:
+        """The raw reading, which may go backwards."""
+        return to_micros(self._clock(), "The clock's time")
+
+    def now(self, snapshot: apsw.Connection | None = None) -> int:
+        """Never earlier than the last transaction that `snapshot`, or a fresh one, can see."""
+        if self._thread.transaction:
+            return self._thread.transaction.at
+        if snapshot is None:
+            with self.read() as fresh:
+                return self.now(fresh)
+        last, clock = value(snapshot, "SELECT max(at) FROM transactions"), self.clock()
+        return clock if last is None else max(clock, int(last))
+
+    def clock_warning(self) -> Phrase | None:
+        ahead = self.now() - self.clock()
+        if ahead <= DAY:
+            return None
+        return Phrase(
+            "The store is {days} days ahead of this computer's clock. Check the date; nothing is lost.",
+            days=f"{ahead / DAY:,.1f}",
+        )
+
+    def stamp(self) -> Stamp:
+        with self.read() as snapshot:
+            [(written, erased, pending)] = rows(
+                snapshot,
+                "SELECT (SELECT max(at) FROM transactions), (SELECT max(at) FROM receipts), "
+                "EXISTS (SELECT 1 FROM receipts WHERE NOT scrubbed)",
+            )
+        return Stamp(written or 0, erased or 0, bool(pending))
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._thread.transaction is not None
+
+    @contextmanager
+    def read(self) -> Iterator[apsw.Connection]:
+        """A snapshot, with no lock. Inside this thread's own `write`, it sees what that has written."""
+        if transaction := self._thread.transaction:
+            with plain_errors(self.folder):
+                transaction.flush_index()
+                yield transaction.connection
+            return
+        with self._borrowed(self._readers) as connection:
+            rows(connection, "BEGIN")
+            try:
+                yield connection
+            except UnicodeDecodeError as error:
+                raise damaged(self.folder, Phrase("a text in it cannot be read")) from error
+
+    @contextmanager
+    def waiting(self, timeout: float | None = None, cancel: threading.Event | None = None) -> Iterator[None]:
+        """Set how this thread's writes wait for the lock."""
+        before, self._thread.wait = self._thread.wait, Wait(timeout, cancel)
+        try:
+            yield
+        finally:
+            self._thread.wait = before
+
+    @contextmanager
+    def write(self, wait: Wait | None = None) -> Iterator[Transaction]:
+        """All or nothing, under both locks. Inside this thread's own `write`, it joins that one."""
+        if transaction := self._thread.transaction:
+            try:
+                with plain_errors(self.folder):
+                    yield transaction
+            except BaseException as error:
+                # A refusal comes before any write. Anything else may have left half of one.
+                if isinstance(error, StorageUnavailable) or not isinstance(error, StoreError):
+                    transaction.is_broken = True
+                raise
+            return
+        with self.locked(wait) as connection:
+            rows(connection, "BEGIN IMMEDIATE")
+            refuse_newer(connection, self.folder)
+            transaction = self._thread.transaction = Transaction(connection, self.clock())
+            try:
+                yield transaction
+            finally:
+                self._thread.transaction = None
+            if transaction.is_broken:
+                raise StorageUnavailable("A write in this batch failed, so none of the batch was saved.")
+            transaction.seal()
+            self.lock.confirm()
+            rows(connection, "COMMIT")
+            self.scrubber.resume_if_pending(connection)
+
+    @contextmanager
+    def locked(self, wait: Wait | None = None) -> Iterator[apsw.Connection]:
+        """The writing connection under both locks, with no transaction begun."""
+        self._refuse_if_closed()
+        with self.lock.hold(wait or self._thread.wait or self._wait), self._borrowed(self._writers) as writer:
+            yield writer
+
+    def _refuse_if_closed(self) -> None:
+        if self._is_closed:
+            raise StorageUnavailable("The store has been closed.")
+
+    @contextmanager
+    def _borrowed(self, pool: list[apsw.Connection]) -> Iterator[apsw.Connection]:
+        with plain_errors(self.folder):
+            with self._guard:
+                self._refuse_if_closed()
+                connection = pool.pop() if pool else None
+            if connection is None:
+                connection = connect(self.folder / DATABASE_FILE)
+                if pool is self._writers:
+                    connection.pragma("cache_size", -_WRITER_CACHE_KIB)
+            try:
+                yield connection
+            finally:
+                self._hand_back(connection, pool)
+
+    def _hand_back(self, connection: apsw.Connection, pool: list[apsw.Connection]) -> None:
+        with suppress(apsw.Error):
+            if connection.in_transaction:
+                rows(connection, "ROLLBACK")
+        # A cursor left half read would keep its snapshot, and with it erased text, alive.
+        is_idle = connection.txn_state() == apsw.SQLITE_TXN_NONE
+        with self._guard:
+            if is_idle and not self._is_closed:
+                pool.append(connection)
+                return
+        connection.close(True)

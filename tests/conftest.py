@@ -1,0 +1,59 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from petmemory_gui.store.database import Database
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+class SetClock:
+    """Stands still until a test moves it."""
+
+    def __init__(self, now=datetime(2026, 6, 1, 12, tzinfo=UTC)):
+        self.now = now
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **amount):
+        self.now += timedelta(**amount)
+        return self.now
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test, nor any process that it starts, can reach the real store or settings."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("PETMEMORY_STORE", str(home / "store"))
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
+        monkeypatch.setenv(name, str(home / name.lower()))
+    return home
+
+
+@pytest.fixture
+def clock():
+    return SetClock()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def db(folder, clock):
+    with Database.open(folder, clock) as database:
+        yield database
+
+
+@pytest.fixture
+def store(folder, clock):
+    from petmemory_gui import MemoryStore
+
+    with MemoryStore.open(folder, clock=clock) as opened:
+        yield opened
