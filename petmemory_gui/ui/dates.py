@@ -1,0 +1,89 @@
+"""Dates as the person reads them: in their zone and locale, and no more exact than is known."""
+
+import warnings
+from datetime import date, datetime, tzinfo
+from functools import cache
+
+from PySide6.QtCore import QDate, QLocale, QTime
+
+from petmemory_gui.memory.version import Precision
+from petmemory_gui.ui.i18n import language, locale, tr
+
+
+@cache
+def zone() -> tzinfo:
+    import tzlocal
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return tzlocal.get_localzone()
+    except (LookupError, ValueError, OSError):  # TZ names no zone, so only today's offset is known
+        offset = datetime.now().astimezone().tzinfo
+        assert offset is not None
+        return offset
+
+
+def local_day(moment: date) -> date:
+    return moment.astimezone(zone()).date() if isinstance(moment, datetime) else moment
+
+
+def to_qdate(moment: date) -> QDate:
+    day = local_day(moment)
+    return QDate(day.year, day.month, day.day)
+
+
+def from_qdate(day: QDate) -> date:
+    return date(day.year(), day.month(), day.day())
+
+
+def day_pattern() -> str:
+    """The pattern of `day_text`, for date fields."""
+    return _pattern("d MMMM yyyy", "MMMM d, yyyy", "yyyy년 M월 d일")
+
+
+def day_text(moment: date) -> str:
+    """12 March 2026"""
+    return locale().toString(to_qdate(moment), day_pattern())
+
+
+def short_day_text(moment: date, *, year: bool = False) -> str:
+    """12 Mar, or 12 Mar 2026"""
+    if year:
+        return locale().toString(to_qdate(moment), _pattern("d MMM yyyy", "MMM d, yyyy", "yyyy. M. d."))
+    return locale().toString(to_qdate(moment), _pattern("d MMM", "MMM d", "M월 d일"))
+
+
+def month_text(moment: date, *, year: bool = False) -> str:
+    """Mar, or Mar 2026"""
+    pattern = _pattern("MMM yyyy", "MMM yyyy", "yyyy년 M월") if year else "MMM"
+    return locale().toString(to_qdate(moment), pattern)
+
+
+def weekday_text(moment: date) -> str:
+    return locale().dayName(local_day(moment).isoweekday(), QLocale.FormatType.ShortFormat)
+
+
+def time_text(moment: datetime) -> str:
+    local = moment.astimezone(zone())
+    return locale().toString(QTime(local.hour, local.minute), QLocale.FormatType.ShortFormat)
+
+
+def moment_text(moment: datetime, precision: Precision = Precision.EXACT) -> str:
+    """12 March 2026, 21:04; or as much of that as is known."""
+    day = day_text(moment)
+    match precision:
+        case Precision.EXACT:
+            return tr("{day}, {time}", day=day, time=time_text(moment))
+        case Precision.DAY:
+            return day
+        case Precision.BORROWED:
+            return tr("around {day}", day=day)
+        case Precision.UNKNOWN:
+            return tr("{day} or earlier", day=day)
+
+
+def _pattern(day_first: str, month_first: str, korean: str) -> str:
+    if language() == "ko":
+        return korean
+    usual = locale().dateFormat(QLocale.FormatType.ShortFormat)
+    return day_first if usual.find("d") < usual.find("M") else month_first

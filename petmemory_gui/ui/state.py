@@ -1,0 +1,113 @@
+"""What the person is looking at. Widgets change it, and show it; they never talk to each other."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from PySide6.QtCore import QObject, Signal
+
+from petmemory_gui.memory.version import Kind
+
+
+class Side(StrEnum):
+    THEN = "then"  # What it knew then
+    TRUE = "true"  # What we now know was true
+
+
+class Page(StrEnum):
+    TIMELINE = "timeline"
+    KNOWN = "known"
+    REPLIES = "replies"
+    COMPARE = "compare"
+    REVIEW = "review"
+    APPS = "apps"
+
+
+@dataclass(frozen=True)
+class Picked:
+    memory_id: str
+    row: int | None = None  # the version that was clicked, where a memory shows several
+
+
+class ViewState(QObject):
+    time_changed = Signal()  # moment or side; on every step of a drag
+    time_settled = Signal()  # the same, once the handle has rested or been let go
+    filter_changed = Signal()  # kind, companion or search
+    selection_changed = Signal()
+    page_changed = Signal()
+    store_changed = Signal()  # any process committed
+    erased = Signal()  # drop every text at once; store_changed follows
+    announced = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.moment: datetime | None = None  # None is the live Now
+        self.side = Side.THEN
+        self.kind: Kind | None = None
+        self.companion: str | None = None
+        self.search = ""
+        self.selection: tuple[Picked, ...] = ()
+        self.page = Page.TIMELINE
+
+    @property
+    def is_now(self) -> bool:
+        return self.moment is None
+
+    @property
+    def valid_at(self) -> datetime | None:
+        return self.moment
+
+    @property
+    def known_at(self) -> datetime | None:
+        return self.moment if self.side is Side.THEN else None
+
+    @property
+    def memory_ids(self) -> list[str]:
+        return list(dict.fromkeys(picked.memory_id for picked in self.selection))
+
+    def set_moment(self, moment: datetime | None, *, settled: bool = True) -> None:
+        if moment != self.moment:
+            self.moment = moment
+            self.time_changed.emit()
+            if settled:
+                self.time_settled.emit()
+
+    def set_side(self, side: Side) -> None:
+        if side is not self.side:
+            self.side = side
+            self.time_changed.emit()
+            self.time_settled.emit()
+
+    def set_kind(self, kind: Kind | None) -> None:
+        if kind is not self.kind:
+            self.kind = kind
+            self.filter_changed.emit()
+
+    def set_companion(self, companion: str | None) -> None:
+        if companion != self.companion:
+            self.companion = companion
+            self.filter_changed.emit()
+
+    def set_search(self, search: str) -> None:
+        if search != self.search:
+            self.search = search
+            self.filter_changed.emit()
+
+    def set_page(self, page: Page) -> None:
+        if page is not self.page:
+            self.page = page
+            self.page_changed.emit()
+
+    def set_selection(self, selection: Iterable[Picked]) -> None:
+        selection = tuple(selection)
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
+
+    def select(self, memory_id: str, row: int | None = None) -> None:
+        self.set_selection([Picked(memory_id, row)])
+
+    def announce(self, message: str) -> None:
+        """A passing word beside the slider, such as "Copied"."""
+        self.announced.emit(message)

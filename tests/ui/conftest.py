@@ -1,0 +1,91 @@
+"""Real widgets over a real store and a real worker, with no screen."""
+
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QWidget
+
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.i18n import use_language
+from petmemory_gui.ui.preferences import Preferences
+from petmemory_gui.ui.theme import apply_theme
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        # The offscreen platform has no window manager, and warns of it.
+        item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
+
+
+@pytest.fixture(autouse=True)
+def _like_the_app(qapp):
+    qapp.setStyle("Fusion")
+    use_language("en")
+    apply_theme(qapp, "light")
+    gc.disable()  # as in the app: a collection on a worker thread could destroy a widget there
+    yield
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    gc.enable()
+
+
+@pytest.fixture
+def preferences(tmp_path):
+    return Preferences(tmp_path / "window.ini")
+
+
+@pytest.fixture
+def context(db, preferences):
+    """A context on a bare parent, for one dialog or page."""
+    parent = QWidget()
+    parent.resize(1280, 800)
+    parent.show()
+    made = Context.of(parent, db, preferences, is_demo=False)
+    yield made
+    made.worker.close()
+    parent.deleteLater()
+
+
+@pytest.fixture
+def settle(qtbot):
+    """`settle(context)` notices what the test wrote, and waits until no work is left."""
+
+    def wait(context):
+        context.worker.check_store()
+        for _ in range(2):
+            qtbot.wait(1)
+            qtbot.waitUntil(lambda: context.worker.is_idle, timeout=60_000)
+
+    return wait
+
+
+@pytest.fixture
+def open_window(db, preferences, settle):
+    """`open_window()` shows the whole window on the test's store, loaded."""
+    from petmemory_gui.ui.main_window import MainWindow
+
+    windows = []
+
+    def show(*, is_demo=False):
+        window = MainWindow(db, preferences, is_demo=is_demo)
+        windows.append(window)
+        window.show()
+        window.activateWindow()
+        window.finish_loading()
+        settle(window.context)
+        return window
+
+    yield show
+    for window in windows:
+        window.context.worker.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
