@@ -1,0 +1,50 @@
+"""The apps that use a store, and what they have read."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from petmemory_gui.memory.access import Permission
+from petmemory_gui.memory.version import Version
+
+
+class Way(StrEnum):
+    """How an app read."""
+
+    RECALL = "recall"
+    LIST = "list"
+    GRAPH = "graph"  # the whole graph
+    SEARCH = "search"  # the entities that match a search
+    OPEN = "open"  # entities by name
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    """The times are None for an app that has permissions set but has never called."""
+
+    name: str
+    first_seen: datetime | None
+    last_seen: datetime | None
+    written: int  # versions
+    recalls: int
+    permission: Permission
+
+
+@dataclass(frozen=True, slots=True)
+class Read:
+    """One call that gave an app `count` memories."""
+
+    row: int  # of the decision for a recall, and otherwise of the read
+    way: Way
+    at: datetime
+    count: int
+    decision_id: str | None = None
+    question: str | None = None  # of a recall, unless it has been erased
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    """The first of the versions that a read gave, and how many in all have been erased since."""
+
+    versions: tuple[Version, ...]
+    erased: int
