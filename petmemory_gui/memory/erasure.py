@@ -76,6 +76,7 @@ class Preview:
     items: tuple[Version, ...]  # one version of each memory, newest first, up to the limit asked for
     linked_tally: Tally  # facts learned from these, messages these came from, and copies of these
     linked: tuple[Version, ...]  # they stay, unless the selection is `with_linked`
+    labels: int  # conversation titles and file names that mention the words, and go too
     files: tuple[str, ...]  # imported files, which still hold their copy
     fingerprint: str = field(repr=False)
 

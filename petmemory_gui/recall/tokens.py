@@ -11,6 +11,8 @@ CJK = "\u1100-\u11ff\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\u
 CJK_RUN = re.compile(f"[{CJK}]+")
 _LETTER = f"[^\\W_{CJK}]"
 _WORD = re.compile(f"[{CJK}]+|{_LETTER}+")
+# SQLite takes any character newer than Unicode 6.1 for a letter, which would glue emoji on to words.
+_SYMBOLS = re.compile("[^\\w\x01-\x7f\u0300-\u036f]+")
 _HANGUL_HEAD = re.compile("(?<![\uac00-\ud7a3])[\uac00-\ud7a3]")
 
 
@@ -31,7 +33,7 @@ def indexed(text: str) -> tuple[str, str]:
     """The text to index, and the first syllable of each Korean word, which ranking uses as its stem."""
     if text.isascii():
         return text, ""
-    folded = fold(text)
+    folded = _SYMBOLS.sub(" ", fold(text))
     return CJK_RUN.sub(_spell_out, folded), " ".join(_HANGUL_HEAD.findall(folded))
 
 
@@ -45,7 +47,7 @@ def match_expression(search: str, *, as_typed: bool = False) -> str | None:
     Everything is quoted, so that nothing typed is syntax. `as_typed` lets the last word be unfinished.
     """
     phrases = []
-    for piece in CJK_RUN.sub(r" \g<0> ", fold(search)).replace("\0", " ").split():
+    for piece in CJK_RUN.sub(r" \g<0> ", _SYMBOLS.sub(" ", fold(search).replace("’", "'"))).split():
         if CJK_RUN.match(piece):
             phrases.append(f'"{piece}"*' if len(piece) == 1 else f'"{" ".join(pairs(piece))}"')
         elif _WORD.search(piece):

@@ -7,7 +7,7 @@ import apsw
 
 from petmemory_gui.memory.times import from_micros
 from petmemory_gui.memory.version import Source, Version
-from petmemory_gui.store.connection import column, rows, value
+from petmemory_gui.store.connection import Bindings, column, rows, value
 from petmemory_gui.store.reading import AS_OF, versions_by_row
 from petmemory_gui.store.rows import id_bytes
 
@@ -70,5 +70,5 @@ def companions(snapshot: apsw.Connection) -> list[str]:
     return sorted(column(snapshot, "SELECT DISTINCT companion FROM versions WHERE companion IS NOT NULL"))
 
 
-def _about(version: Version, known_at: int) -> dict[str, apsw.SQLiteValue]:
+def _about(version: Version, known_at: int) -> Bindings:
     return {"memory": id_bytes(version.memory_id), "text": version.text, "known_at": known_at}

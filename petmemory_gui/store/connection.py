@@ -9,6 +9,7 @@ import apsw
 
 from petmemory_gui.memory.errors import StorageUnavailable, StoreUnreadable
 
+Bindings = dict[str, int | str | bytes | None]
 BUSY_MILLISECONDS = 10_000
 
 # Never run ANALYZE or PRAGMA optimize: they copy indexed values where no delete reaches them.

@@ -17,6 +17,8 @@ from petmemory_gui.store.schema_apps import APP_TABLES
 from petmemory_gui.store.schema_decisions import DECISION_TABLES
 from petmemory_gui.store.schema_learning import LEARNING_TABLES
 
+ALL_TABLES = CORE_TABLES + DECISION_TABLES + LEARNING_TABLES + APP_TABLES
+
 Migration = Callable[[apsw.Connection], None]
 
 # Each step is filed under the format that it starts from.
@@ -67,7 +69,7 @@ def _create(path: Path) -> None:
     os.close(open_private(draft))
     with closing(connect(draft)) as connection:
         with connection:
-            rows(connection, CORE_TABLES + DECISION_TABLES + LEARNING_TABLES + APP_TABLES)
+            rows(connection, ALL_TABLES)
             connection.pragma("application_id", APPLICATION_ID)
             connection.pragma("user_version", FORMAT_VERSION)
         connection.pragma("journal_mode", "wal")
@@ -97,8 +99,7 @@ def _checked_format(path: Path) -> int:
 
 def _migrate(path: Path) -> None:
     """All steps and the new number commit together, in place: a backup copy would outlive erasure."""
-    with closing(connect(path)) as connection:
-        with connection:
-            for step in range(refuse_newer(connection, path.parent), FORMAT_VERSION):
-                MIGRATIONS[step](connection)
-            connection.pragma("user_version", FORMAT_VERSION)
+    with closing(connect(path)) as connection, connection:
+        for step in range(refuse_newer(connection, path.parent), FORMAT_VERSION):
+            MIGRATIONS[step](connection)
+        connection.pragma("user_version", FORMAT_VERSION)

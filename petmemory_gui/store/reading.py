@@ -11,7 +11,7 @@ from petmemory_gui.memory.limits import MAX_SEARCH, checked_name, checked_text
 from petmemory_gui.memory.times import to_micros
 from petmemory_gui.memory.version import Kind, Version
 from petmemory_gui.recall.tokens import match_expression
-from petmemory_gui.store.connection import column, rows
+from petmemory_gui.store.connection import Bindings, column, rows
 from petmemory_gui.store.permissions import readable_by
 from petmemory_gui.store.rows import KIND_CODES, VERSION_COLUMNS, as_json, checked_kind, id_bytes, to_version
 
@@ -65,10 +65,10 @@ def count(snapshot: apsw.Connection, view: View) -> int:
     return int(column(snapshot, f"SELECT count(*) FROM versions v WHERE {where}", bindings)[0])
 
 
-def conditions(snapshot: apsw.Connection, view: View) -> tuple[str, dict[str, apsw.SQLiteValue]]:
+def conditions(snapshot: apsw.Connection, view: View) -> tuple[str, Bindings]:
     """The view as a condition on `versions v`, and its bindings."""
     where = [f"{BELIEVED} AND {BEGUN}" if view.with_ended else AS_OF]
-    bindings: dict[str, apsw.SQLiteValue] = {"valid_at": view.valid_at, "known_at": view.known_at}
+    bindings: Bindings = {"valid_at": view.valid_at, "known_at": view.known_at}
     if view.kind is not None:
         code = KIND_CODES[checked_kind(view.kind)]
         where.append(f"v.kind = {code} AND v.kind != 0" if code else "v.kind = 0")
@@ -81,7 +81,7 @@ def conditions(snapshot: apsw.Connection, view: View) -> tuple[str, dict[str, ap
         where.append("v.conversation = (SELECT row FROM conversations WHERE name = :conversation)")
         bindings["conversation"] = checked_name(view.conversation, "conversation")
     if view.search is not None and (not isinstance(view.search, str) or view.search.strip()):
-        matching, bindings["search"] = _search(view.search, as_typed=False)
+        matching, bindings["search"] = search_query(view.search, as_typed=False)
         where.append(f"v.row IN ({matching})")
     if view.app is not None:
         where.append(readable_by(snapshot, view.app))
@@ -90,11 +90,11 @@ def conditions(snapshot: apsw.Connection, view: View) -> tuple[str, dict[str, ap
 
 def search_rows(snapshot: apsw.Connection, search: str, *, as_typed: bool = False) -> list[int]:
     """The rows, at any date, that hold all the words. `as_typed` lets the last word be unfinished."""
-    matching, binding = _search(search, as_typed=as_typed)
+    matching, binding = search_query(search, as_typed=as_typed)
     return column(snapshot, matching, {"search": binding})
 
 
-def _search(search: str, *, as_typed: bool) -> tuple[str, str]:
+def search_query(search: str, *, as_typed: bool) -> tuple[str, str]:
     search = checked_text(search, "search", MAX_SEARCH)
     expression = match_expression(search, as_typed=as_typed)
     if expression is None:  # emoji or punctuation alone, which the index leaves out

@@ -74,6 +74,7 @@ CREATE INDEX versions_by_memory ON versions (memory_id);
 CREATE INDEX versions_by_event ON versions (valid_from);
 CREATE INDEX versions_by_conversation ON versions (conversation) WHERE conversation IS NOT NULL;
 CREATE INDEX versions_by_identity ON versions (identity) WHERE identity IS NOT NULL;
+CREATE INDEX versions_by_import ON versions (import) WHERE import IS NOT NULL;
 CREATE INDEX versions_by_closing ON versions (recorded_to) WHERE recorded_to IS NOT NULL;
 CREATE INDEX facts_by_key ON versions (key) WHERE key IS NOT NULL;
 CREATE INDEX facts_by_text ON versions (substr(text, 1, 60)) WHERE kind != 0;
@@ -123,6 +124,13 @@ BEGIN SELECT RAISE(ABORT, 'a version can only be removed by erasure'); END;
 
 _ERASURE = """
 CREATE TABLE markers (digest BLOB PRIMARY KEY) STRICT, WITHOUT ROWID;
+
+-- Messages whose fact of this kind was erased, so that it is not suggested from them again.
+CREATE TABLE spent_messages (
+    message_id BLOB,
+    kind INTEGER,
+    PRIMARY KEY (message_id, kind)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE receipts (
     at INTEGER PRIMARY KEY,

@@ -1,0 +1,201 @@
+"""Commands that erase, and that show it was done."""
+
+import sys
+import time
+from dataclasses import asdict
+from datetime import datetime
+
+import click
+
+from petmemory_gui.cli.shared import (
+    SINCE,
+    THROUGH,
+    Invocation,
+    json_option,
+    print_json,
+    printable,
+    shown_time,
+    version_line,
+)
+from petmemory_gui.memory.erasure import ClearScope, Preview, Selection, Tally, require_confirmation
+from petmemory_gui.memory.errors import StorageUnavailable
+from petmemory_gui.store import byte_search, erasure
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.folder import resolve_folder
+
+_SCRUB_WAIT = 10.0
+_NOUNS = {
+    "messages": ("message", "messages"),
+    "summaries": ("summary", "summaries"),
+    "preferences": ("preference", "preferences"),
+    "relationships": ("relationship fact", "relationship facts"),
+    "replies": ("reply's text", "replies' text"),
+    "suggestions": ("suggestion", "suggestions"),
+}
+_SCOPES = {
+    spelling: scope for scope in ClearScope for spelling in (scope.rstrip("s"), f"{scope.rstrip('s')}s")
+}
+
+_confirm = click.option("--confirm", metavar="DELETE", help="The word DELETE, exactly.")
+_dry_run = click.option("--dry-run", is_flag=True, help="Show what would go, and erase nothing.")
+_with_linked = click.option(
+    "--with-linked", is_flag=True, help="Also erase the linked memories that --dry-run lists."
+)
+
+
+def _scope(_context: click.Context, _parameter: click.Parameter, name: str) -> ClearScope:
+    if name.lower() not in _SCOPES:
+        raise click.BadParameter(f"{name!r} is not conversation, preferences, relationship or everything.")
+    return _SCOPES[name.lower()]
+
+
+@click.command("clear")
+@click.argument("scope", callback=_scope)
+@_confirm
+@click.option("--since", type=SINCE, help="Only memories dated from this day on.")
+@click.option(
+    "--until", type=THROUGH, help="Only memories dated up to the end of this day, or before this time."
+)
+@click.option("--companion", metavar="NAME", help="Only this companion's memories.")
+@click.option("--matching", metavar="TEXT", help="Only memories that mention these words, in any version.")
+@click.option("--conversation", metavar="ID", help="Only this conversation.")
+@click.option("--import", "import_id", metavar="ID", help="Only what this import added.")
+@_with_linked
+@_dry_run
+@click.pass_obj
+def clear_command(
+    invocation: Invocation,
+    scope: ClearScope,
+    confirm: str | None,
+    since: datetime | None,
+    until: datetime | None,
+    companion: str | None,
+    matching: str | None,
+    conversation: str | None,
+    import_id: str | None,
+    with_linked: bool,
+    dry_run: bool,
+) -> None:
+    """Erase a scope for good, from every date.
+
+    SCOPE is conversation, preferences, relationship or everything.
+    """
+    selection = Selection(
+        scope, since, until, companion, matching, conversation, import_id, None, with_linked
+    )
+    _run(invocation, selection, confirm, dry_run)
+
+
+@click.command("erase")
+@click.argument("memory_ids", nargs=-1, required=True)
+@_confirm
+@_with_linked
+@_dry_run
+@click.pass_obj
+def erase_command(
+    invocation: Invocation, memory_ids: tuple[str, ...], confirm: str | None, with_linked: bool, dry_run: bool
+) -> None:
+    """Erase chosen memories for good, from every date."""
+    _run(invocation, Selection(memory_ids=memory_ids, with_linked=with_linked), confirm, dry_run)
+
+
+@click.command("receipts")
+@json_option
+@click.pass_obj
+def receipts_command(invocation: Invocation, as_json: bool) -> None:
+    """List past erasures, newest first."""
+    with invocation.open().read() as snapshot:
+        receipts = erasure.receipts(snapshot)
+    for receipt in receipts:
+        if as_json:
+            print_json(asdict(receipt))
+        else:
+            scope = (
+                "chosen memories"
+                if receipt.scope is None
+                else f"{'part of ' * receipt.narrowed}{receipt.scope}"
+            )
+            state = "scrub confirmed" if receipt.scrubbed else "scrub pending"
+            click.echo(f"{shown_time(receipt.at)}  {scope}: {_counted(receipt.tally)}; {state}")
+    if not receipts and not as_json:
+        click.echo("Nothing has been erased.")
+
+
+@click.command("check-gone")
+@click.argument("word", required=False)
+@json_option
+@click.pass_obj
+def check_gone_command(invocation: Invocation, word: str | None, as_json: bool) -> None:
+    """Search every byte of the store's files for a word.
+
+    Leave WORD out to give it on standard input, which keeps it out of the shell's history.
+    The exit status is 0 only if it is nowhere.
+    """
+    if word is None:
+        word = (
+            click.prompt("Word", err=True)
+            if sys.stdin.isatty()
+            else sys.stdin.buffer.read().decode(errors="replace")
+        )
+    sightings = byte_search.scan(resolve_folder(invocation.folder), word)
+    for sighting in sightings:
+        if as_json:
+            print_json(asdict(sighting))
+        else:
+            click.echo(f"{printable(sighting.file)}: {sighting.count:,}")
+    if sightings:
+        raise click.ClickException("That word is still in the store's files.")
+    if not as_json:
+        click.echo("That word is in none of the store's files.")
+
+
+def _run(invocation: Invocation, selection: Selection, confirm: str | None, dry_run: bool) -> None:
+    if dry_run:
+        _print_preview(erasure.preview(invocation.open(), selection, limit=None), selection)
+        return
+    if confirm is None:
+        raise click.UsageError("Add --confirm DELETE to erase, or --dry-run to see what would go.")
+    require_confirmation(confirm)  # before a store is even opened
+    database = invocation.open()
+    receipt = erasure.erase(database, selection, confirm, progress=_show_progress)
+    if not receipt.scrubbed:
+        _await_scrub(database)
+    click.echo(f"Erased {_counted(receipt.tally)}." if receipt.tally != Tally() else "No memories matched.")
+
+
+def _show_progress(done: int, total: int) -> None:
+    if total > 10_000 and sys.stderr.isatty():
+        click.echo(f"\rErasing: {done * 100 // total}%", nl=done == total, err=True)
+
+
+def _await_scrub(database: Database) -> None:
+    deadline = time.monotonic() + _SCRUB_WAIT
+    while database.stamp().scrub_pending:
+        if time.monotonic() > deadline:
+            raise StorageUnavailable(
+                "The memories are out of every view, but another program's read is keeping their bytes on "
+                "disk. The scrub finishes by itself when PetMemory next opens or saves this store."
+            )
+        time.sleep(0.1)
+
+
+def _print_preview(preview: Preview, selection: Selection) -> None:
+    click.echo(f"Would erase {_counted(preview.tally)}.")
+    for version in preview.items:
+        click.echo(f"  {version_line(version)}")
+    if preview.labels:
+        click.echo(f"Titles and file names that mention those words go too: {preview.labels:,}.")
+    if selection.blanks_the_store:
+        click.echo("The store would be left blank: apps' permissions and earlier receipts go too.")
+    if preview.linked and not selection.with_linked:
+        click.echo(f"Linked, and staying unless you add --with-linked: {_counted(preview.linked_tally)}.")
+        for version in preview.linked:
+            click.echo(f"  {version_line(version)}")
+    click.echo("Out of reach: files you exported or imported, and the copies in the apps they came from.")
+    for file in preview.files:
+        click.echo(f"  {printable(file)}")
+
+
+def _counted(tally: Tally) -> str:
+    parts = [f"{count:,} {_NOUNS[name][count != 1]}" for name, count in asdict(tally).items() if count]
+    return ", ".join(parts) or "no memories"

@@ -1,0 +1,68 @@
+"""Commands that show memories."""
+
+from datetime import datetime
+
+import click
+
+from petmemory_gui.cli.shared import (
+    ASKING,
+    KIND,
+    Invocation,
+    json_option,
+    print_version,
+    shown_time,
+    version_line,
+)
+from petmemory_gui.memory.version import Kind
+from petmemory_gui.store import reading
+from petmemory_gui.store.rows import unknown_memory
+
+
+@click.command("timeline")
+@click.option("--kind", type=KIND, help="conversation, preference or relationship.")
+@click.option("--known-at", type=ASKING, help="What it knew on this date. Default: now.")
+@click.option("--valid-at", type=ASKING, help="What was true on this date. Default: the same date.")
+@click.option("--search", metavar="TEXT", help="Only memories with all these words.")
+@click.option("--companion", metavar="NAME", help="Only this companion's memories.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="At most this many.")
+@json_option
+@click.pass_obj
+def timeline_command(
+    invocation: Invocation,
+    kind: Kind | None,
+    known_at: datetime | None,
+    valid_at: datetime | None,
+    search: str | None,
+    companion: str | None,
+    limit: int | None,
+    as_json: bool,
+) -> None:
+    """List messages and the facts in force, newest first."""
+    database = invocation.open()
+    # Read whole before printing: a pager left open must not hold up the scrub of an erasure.
+    with database.read() as snapshot:
+        moments = reading.cutoffs(database.now(snapshot), valid_at, known_at)
+        versions = reading.query(snapshot, reading.View(*moments, kind, companion, search), limit)
+    for version in versions:
+        print_version(version, as_json)
+    if not versions and not as_json:
+        click.echo("No memories.")
+
+
+@click.command("history")
+@click.argument("memory_id")
+@json_option
+@click.pass_obj
+def history_command(invocation: Invocation, memory_id: str, as_json: bool) -> None:
+    """List every version of one memory, oldest first."""
+    with invocation.open().read() as snapshot:
+        versions = reading.history(snapshot, memory_id)
+    if not versions:
+        raise unknown_memory()
+    for version in versions:
+        if as_json:
+            print_version(version, as_json)
+        else:
+            until = shown_time(version.recorded_to) if version.recorded_to else "now"
+            click.echo(version_line(version))
+            click.echo(f"    {version.reason}; believed from {shown_time(version.recorded_from)} to {until}")

@@ -1,0 +1,120 @@
+"""Previewing an erasure, making it, and its receipts."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import astuple, replace
+
+import apsw
+
+from petmemory_gui.memory.erasure import ClearScope, Preview, Receipt, Selection, Tally, require_confirmation
+from petmemory_gui.memory.errors import InvalidInput, SelectionChanged, StoreError
+from petmemory_gui.memory.times import from_micros
+from petmemory_gui.memory.version import Version
+from petmemory_gui.store import removal
+from petmemory_gui.store.connection import column, rows
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.erasure_plan import DOOMED_VERSIONS, Plan, checked_filters, version_conditions
+from petmemory_gui.store.lock import Wait
+from petmemory_gui.store.reading import versions_by_row
+from petmemory_gui.store.rows import unknown_memory
+
+# Long enough for an ordinary read in another program to end.
+_SCRUB_PATIENCE = 3.0
+
+
+def preview(db: Database, selection: Selection, limit: int | None = 200) -> Preview:
+    """Changes nothing. `limit` bounds the items listed, not the counts."""
+    _refuse_inside_batch(db)
+    with db.read() as snapshot:
+        plan = Plan(snapshot, selection)
+        imported = f"SELECT file FROM imports WHERE file IS NOT NULL AND row IN (SELECT v.import FROM {DOOMED_VERSIONS})"
+        return Preview(
+            tally=plan.tally(),
+            items=_listed(snapshot, DOOMED_VERSIONS, limit),
+            linked_tally=plan.linked_tally(),
+            linked=_listed(snapshot, "linked CROSS JOIN versions v USING (memory_id)", limit),
+            labels=len(plan.named_conversations) + len(plan.named_imports),
+            files=tuple(dict.fromkeys(column(snapshot, imported))),
+            fingerprint=plan.fingerprint(),
+        )
+
+
+def scope_counts(db: Database, selection: Selection) -> dict[ClearScope, int]:
+    """How many memories of each scope fit the selection's filters."""
+    with db.read() as snapshot:
+        where, bindings = version_conditions(snapshot, selection)
+        # A message has one version, so only the rest need telling apart.
+        [(messages, summaries, preferences, relationships, facts)] = rows(
+            snapshot,
+            "SELECT count(*) FILTER (WHERE v.kind = 0 AND NOT v.is_summary), "
+            + ", ".join(
+                f"count(DISTINCT v.memory_id) FILTER (WHERE {sort})"
+                for sort in ("v.is_summary", "v.kind = 1", "v.kind = 2", "v.kind != 0")
+            )
+            + f" FROM versions v WHERE {where}",
+            bindings,
+        )
+    said = messages + summaries
+    return dict(zip(ClearScope, (said, preferences, relationships, said + facts), strict=True))
+
+
+def erase(
+    db: Database,
+    selection: Selection,
+    typed: str,
+    expected: Preview | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Receipt:
+    """The only way to erase: one transaction, then the scrub.
+
+    With `expected`, it erases exactly what that preview showed, or nothing.
+    `progress(done, total)` may raise Cancelled, which erases nothing.
+    """
+    require_confirmation(typed)
+    checked_filters(selection)
+    _refuse_inside_batch(db)
+    with db.write() as transaction:
+        plan = Plan(transaction.connection, selection)
+        if expected is not None and expected.fingerprint != plan.fingerprint():
+            raise SelectionChanged("The memories changed since the preview. Nothing was erased. Look again.")
+        tally = plan.tally()
+        if selection.memory_ids is not None and not tally.memories:
+            raise unknown_memory()
+        if selection.blanks_the_store:
+            removal.remove_all(transaction)
+        else:
+            removal.remove(transaction, plan, selection, progress or (lambda _done, _total: None))
+        plan.drop()
+        scope = None if selection.memory_ids is not None else ClearScope(selection.scope)
+        rows(
+            transaction.connection,
+            "INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            (transaction.at, scope and scope.value, selection.is_narrowed, *astuple(tally)),
+        )
+    if selection.blanks_the_store:
+        # Only gives the zeroed space back, so it may fail.
+        with suppress(StoreError), db.locked(Wait(_SCRUB_PATIENCE)) as connection:
+            rows(connection, "VACUUM")
+    receipt = Receipt(from_micros(transaction.at), scope, selection.is_narrowed, tally, scrubbed=False)
+    return replace(receipt, scrubbed=db.scrubber.finish(_SCRUB_PATIENCE))
+
+
+def receipts(snapshot: apsw.Connection) -> list[Receipt]:
+    """Newest first."""
+    return [
+        Receipt(from_micros(at), scope and ClearScope(scope), bool(narrowed), Tally(*counts), bool(scrubbed))
+        for at, scope, narrowed, *counts, scrubbed in rows(
+            snapshot, "SELECT * FROM receipts ORDER BY at DESC"
+        )
+    ]
+
+
+def _listed(snapshot: apsw.Connection, versions: str, limit: int | None) -> tuple[Version, ...]:
+    latest = f"SELECT max(v.row) AS row, v.valid_from FROM {versions} GROUP BY v.memory_id"
+    newest = f"SELECT row FROM ({latest}) ORDER BY valid_from DESC, row DESC LIMIT ?"
+    return tuple(versions_by_row(snapshot, column(snapshot, newest, (-1 if limit is None else limit,))))
+
+
+def _refuse_inside_batch(db: Database) -> None:
+    if db.in_transaction:
+        raise InvalidInput("An erasure cannot be part of a batch.")

@@ -1,0 +1,264 @@
+"""Working out exactly what an erasure takes. The preview and the erasure share this, so they agree.
+
+The plan lives in temporary tables, which are in memory and hold ids alone.
+"""
+
+import re
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any
+
+import apsw
+
+from petmemory_gui.memory.erasure import ClearScope, Selection, Tally
+from petmemory_gui.memory.errors import InvalidInput
+from petmemory_gui.memory.limits import checked_name
+from petmemory_gui.memory.times import optional_micros
+from petmemory_gui.recall.tokens import fold, match_expression, mention_pattern
+from petmemory_gui.store.connection import Bindings, rows, value
+from petmemory_gui.store.rows import as_json, id_list
+
+SCOPE_KINDS = {
+    ClearScope.CONVERSATION: "0",
+    ClearScope.PREFERENCES: "1",
+    ClearScope.RELATIONSHIP: "2",
+    ClearScope.EVERYTHING: "0, 1, 2",
+}
+# The further files of one import have the ids "ID/1", "ID/2" and so on.
+FILES_OF_IMPORT = "(SELECT row FROM imports WHERE instr(id || '/', :import_id || '/') = 1)"
+DOOMED_VERSIONS = "doomed CROSS JOIN versions v USING (row)"
+
+_TABLES = {
+    "doomed": "(row INTEGER PRIMARY KEY)",
+    "doomed_memories": "(memory_id BLOB PRIMARY KEY) WITHOUT ROWID",
+    "linked": "(memory_id BLOB PRIMARY KEY) WITHOUT ROWID",
+    "doomed_decisions": "(row INTEGER PRIMARY KEY)",
+    "doomed_suggestions": "(row INTEGER PRIMARY KEY)",
+}
+_IN_JSON = "IN (SELECT value FROM json_each(:rows))"
+_MOST_TO_FIND_COPIES_OF = 2_000
+
+# A fact's earlier filing under another kind has the same words, so it goes too.
+_VERSIONS_IN_SCOPE = """
+    INSERT INTO doomed SELECT v.row FROM doomed_memories CROSS JOIN versions v USING (memory_id)
+    WHERE v.kind IN ({kinds}) OR (v.recorded_to IS NOT NULL AND EXISTS (
+        SELECT 1 FROM versions later WHERE later.memory_id = v.memory_id AND later.row > v.row
+        AND +later.kind IN ({kinds}) AND later.text = v.text))
+"""
+_QUOTING_SUMMARIES = f"""
+    SELECT s.memory_id FROM doomed_memories d CROSS JOIN sources s ON s.cited = d.memory_id
+    CROSS JOIN versions summary ON summary.row = s.version AND summary.is_summary
+    UNION
+    SELECT memory_id FROM versions WHERE is_summary
+    AND conversation IN (SELECT v.conversation FROM {DOOMED_VERSIONS} WHERE NOT v.is_summary)
+"""
+_LEARNED_OR_SOURCE = """
+    SELECT s.memory_id FROM doomed_memories d CROSS JOIN sources s ON s.cited = d.memory_id
+    UNION
+    SELECT s.cited FROM doomed_memories d CROSS JOIN sources s USING (memory_id)
+    CROSS JOIN versions fact ON fact.row = s.version AND fact.kind != 0 WHERE s.cited IS NOT NULL
+"""
+_COPIES = f"""
+    SELECT copy.memory_id FROM {DOOMED_VERSIONS} CROSS JOIN versions copy ON copy.valid_from = v.valid_from
+    WHERE v.kind = 0 AND v.precision = 'exact' AND copy.kind = 0 AND copy.text = v.text
+"""
+_QUOTING_SUGGESTIONS = f"""
+    SELECT g.row FROM doomed_memories d CROSS JOIN suggestions g ON g.message_id = d.memory_id
+    UNION
+    SELECT g.row FROM {DOOMED_VERSIONS} CROSS JOIN sources s ON s.memory_id = v.memory_id
+    CROSS JOIN suggestions g ON g.message_id = s.cited AND g.kind = v.kind
+    UNION
+    SELECT row FROM suggestions WHERE EXISTS (SELECT 1 FROM {DOOMED_VERSIONS} WHERE v.kind != 0)
+    AND text IN (SELECT v.text FROM {DOOMED_VERSIONS} WHERE v.kind != 0)
+"""
+
+
+class Plan:
+    """Valid for as long as the snapshot or transaction that it was made in."""
+
+    def __init__(self, connection: apsw.Connection, selection: Selection) -> None:
+        self._connection = connection
+        self._selection = selection
+        self._filters = checked_filters(selection)
+        self._kinds = SCOPE_KINDS[ClearScope(selection.scope)]
+        matching = self._filters["matching"]
+        self.mention: re.Pattern[str] | None = None if matching is None else mention_pattern(str(matching))
+        self.drop()
+        for name, shape in _TABLES.items():
+            self._run(f"CREATE TEMP TABLE {name} {shape}")
+        self._choose_memories()
+        self._run(_VERSIONS_IN_SCOPE.format(kinds=self._kinds))
+        if not selection.blanks_the_store:
+            self._follow_summaries()
+            self._find_linked()
+        if selection.with_linked:
+            self._add_whole("SELECT memory_id FROM linked")
+            self._follow_summaries()
+        self._choose_decisions()
+        self._choose_suggestions()
+        self.named_conversations = self._mentioning("SELECT row, name, title FROM conversations")
+        self.named_imports = self._mentioning("SELECT row, file FROM imports")
+
+    def drop(self) -> None:
+        for name in _TABLES:
+            self._run(f"DROP TABLE IF EXISTS temp.{name}")
+
+    def tally(self) -> Tally:
+        counts = [
+            value(self._connection, f"SELECT count(*) FROM doomed_{of}")
+            for of in ("decisions", "suggestions")
+        ]
+        return Tally(*self._count(DOOMED_VERSIONS), *counts)
+
+    def linked_tally(self) -> Tally:
+        return Tally(*self._count("linked CROSS JOIN versions v USING (memory_id)"))
+
+    def fingerprint(self) -> str:
+        """Rows are never reused, so equal rows are equal content.
+
+        Suggestions are left out: they only quote what is listed, and learning adds them unasked.
+        """
+        digest = sha256()
+        for table in ("doomed", "doomed_decisions"):
+            digest.update(f"{value(self._connection, f'SELECT group_concat(row) FROM {table}')};".encode())
+        return digest.hexdigest()
+
+    def _count(self, versions: str) -> list[int]:
+        groups = f"SELECT max(v.row), iif(v.kind = 0, v.is_summary, v.kind + 1) AS sort FROM {versions} GROUP BY v.memory_id"
+        found = dict(rows(self._connection, f"SELECT sort, count(*) FROM ({groups}) GROUP BY sort"))
+        return [found.get(sort, 0) for sort in range(4)]
+
+    def _run(self, sql: str, bindings: Bindings | None = None) -> int:
+        rows(self._connection, sql, bindings)
+        return self._connection.changes()
+
+    def _choose_memories(self) -> None:
+        adding = "INSERT OR IGNORE INTO doomed_memories SELECT v.memory_id FROM versions v WHERE"
+        if self._selection.memory_ids is not None:
+            chosen = [(memory,) for memory in id_list(self._selection.memory_ids, "memory_ids")]
+            self._connection.executemany(f"{adding} v.memory_id = ?", chosen)
+        else:
+            where, bindings = version_conditions(self._connection, self._selection)
+            self._run(f"{adding} +v.kind IN ({self._kinds}) AND {where}", bindings)
+
+    def _add_whole(self, memories: str) -> int:
+        self._run(f"INSERT OR IGNORE INTO doomed_memories {memories}")
+        return self._run(
+            f"INSERT OR IGNORE INTO doomed SELECT row FROM versions WHERE memory_id IN ({memories})"
+        )
+
+    def _follow_summaries(self) -> None:
+        while self._add_whole(_QUOTING_SUMMARIES):
+            pass
+
+    def _find_linked(self) -> None:
+        self._run(f"INSERT INTO linked {_LEARNED_OR_SOURCE}")
+        if value(self._connection, "SELECT count(*) FROM doomed") <= _MOST_TO_FIND_COPIES_OF:
+            self._run(f"INSERT OR IGNORE INTO linked {_COPIES}")
+        self._run("DELETE FROM linked WHERE memory_id IN doomed_memories")
+
+    @property
+    def _is_by_content(self) -> bool:
+        """Whether the filters can be put to a decision or a suggestion directly."""
+        chosen = self._selection
+        return chosen.memory_ids is None and chosen.conversation is None and chosen.import_id is None
+
+    def _choose_decisions(self) -> None:
+        has_words = "coalesce(d.question, d.reply, d.companion) IS NOT NULL"
+        self._run(
+            "INSERT OR IGNORE INTO doomed_decisions SELECT d.row FROM doomed "
+            f"CROSS JOIN evidence e ON e.version = doomed.row CROSS JOIN decisions d ON d.row = e.decision WHERE {has_words}"
+        )
+        # A question and its reply are conversation too, whatever they drew on.
+        if self._is_by_content and "0" in self._kinds:
+            where = f"{has_words} AND {_within(self._filters, 'd.at', 'd.companion')}"
+            self._add_fitting(
+                "doomed_decisions", f"SELECT d.row, d.question, d.reply FROM decisions d WHERE {where}"
+            )
+
+    def _choose_suggestions(self) -> None:
+        self._run(f"INSERT INTO doomed_suggestions {_QUOTING_SUGGESTIONS}")
+        if self._selection.memory_ids is None:
+            where = f"g.kind IN ({self._kinds}) AND {_within(self._filters, 'g.said_at', 'g.companion')}"
+            if not self._is_by_content:
+                where += f" AND EXISTS (SELECT 1 FROM versions v WHERE v.memory_id = g.message_id AND {_filed(self._filters)})"
+            words = "g.text, g.quote, g.key, g.topic"
+            self._add_fitting("doomed_suggestions", f"SELECT g.row, {words} FROM suggestions g WHERE {where}")
+
+    def _add_fitting(self, table: str, candidates: str) -> None:
+        fitting = _rows_mentioning(self._connection.execute(candidates, self._filters), self.mention)
+        self._run(
+            f"INSERT OR IGNORE INTO {table} SELECT value FROM json_each(:rows)", {"rows": as_json(fitting)}
+        )
+
+    def _mentioning(self, labels: str) -> list[int]:
+        if self.mention is None or "0" not in self._kinds:
+            return []
+        return _rows_mentioning(self._connection.execute(labels), self.mention)
+
+
+def checked_filters(selection: Selection) -> Bindings:
+    """An empty filter is refused: it must never be read as "all"."""
+    if selection.scope not in tuple(ClearScope):
+        raise InvalidInput("The scope must be conversation, preferences, relationship or everything.")
+    if selection.memory_ids is not None:
+        if not selection.memory_ids:
+            raise InvalidInput("No memories were chosen. Nothing was erased.")
+        if selection != Selection(memory_ids=selection.memory_ids, with_linked=selection.with_linked):
+            raise InvalidInput("Erase either chosen memories or a scope, not both.")
+    since, until = optional_micros(selection.since, "since"), optional_micros(selection.until, "until")
+    if since is not None and until is not None and until <= since:
+        raise InvalidInput("The end date must be later than the start date.")
+    names = ("companion", "matching", "conversation", "import_id")
+    return {"since": since, "until": until} | {
+        name: checked_name(getattr(selection, name), name) for name in names
+    }
+
+
+def version_conditions(connection: apsw.Connection, selection: Selection) -> tuple[str, Bindings]:
+    """The selection's filters, but not its scope, as a condition on `versions v`."""
+    filters = checked_filters(selection)
+    where = f"{_within(filters, 'v.valid_from', 'v.companion')} AND {_filed(filters)}"
+    if filters["matching"] is None:
+        return where, filters
+    words = str(filters["matching"])
+    # The index stems, so it only proposes: Ann must not take Anne.
+    expression = match_expression(words)
+    indexed = (
+        "1" if expression is None else "v.row IN (SELECT rowid FROM search WHERE search MATCH :expression)"
+    )
+    candidates = connection.execute(
+        "SELECT v.row, v.text, v.key, v.topic, nullif(nullif(v.speaker, 'user'), 'assistant') "
+        f"FROM versions v WHERE {indexed} AND {where}",
+        filters | {"expression": expression},
+    )
+    return f"v.row {_IN_JSON}", {"rows": as_json(_rows_mentioning(candidates, mention_pattern(words)))}
+
+
+def _within(filters: Bindings, time: str, companion: str) -> str:
+    tests = {
+        "since": f"{time} >= :since",
+        "until": f"{time} < :until",
+        "companion": f"{companion} = :companion",
+    }
+    return _all_set(filters, tests)
+
+
+def _filed(filters: Bindings) -> str:
+    tests = {
+        "conversation": "v.conversation = (SELECT row FROM conversations WHERE name = :conversation)",
+        "import_id": f"v.import IN {FILES_OF_IMPORT}",
+    }
+    return _all_set(filters, tests)
+
+
+def _all_set(filters: Bindings, tests: dict[str, str]) -> str:
+    return " AND ".join(test for name, test in tests.items() if filters[name] is not None) or "1"
+
+
+def _rows_mentioning(candidates: Iterable[Any], mention: re.Pattern[str] | None) -> list[int]:
+    return [
+        row
+        for row, *texts in candidates
+        if mention is None or any(text and mention.search(fold(text)) for text in texts)
+    ]

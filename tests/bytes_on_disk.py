@@ -1,0 +1,29 @@
+"""A byte search that shares no code with the product's."""
+
+import subprocess
+import sys
+
+# In another process, since closing the database's files in this one would drop SQLite's locks.
+_SEARCH = """
+import pathlib, sys
+files = [p for p in pathlib.Path(sys.argv[1]).rglob("*") if p.is_file() and p.stat().st_size]
+data = b"\\0".join(p.read_bytes() for p in files if sys.platform != "win32" or not p.name.endswith("-shm"))
+lower = data.lower()
+for number, line in enumerate(sys.stdin):
+    needle = bytes.fromhex(line)
+    if needle.lower() in lower:
+        print(number)
+"""
+
+
+def found_on_disk(folder, words):
+    """Those of the words (text or bytes) that any file in the folder holds, in any ASCII case."""
+    words = list(words)
+    needles = "\n".join((word if isinstance(word, bytes) else word.encode()).hex() for word in words)
+    command = [sys.executable, "-S", "-c", _SEARCH, str(folder)]
+    answer = subprocess.run(command, input=needles, text=True, capture_output=True, check=True)
+    return {words[int(number)] for number in answer.stdout.split()}
+
+
+def on_disk(folder, word):
+    return bool(found_on_disk(folder, [word]))
