@@ -1,0 +1,1 @@
+"""What petmemory.spec needs. This runs under PyInstaller, beside the app's own dependencies."""

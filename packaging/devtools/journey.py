@@ -1,0 +1,161 @@
+"""What a newcomer does with an installed app. Every kind of installation has to get through it."""
+
+import json
+import subprocess
+import sys
+import threading
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from os import environ
+from pathlib import Path
+
+from devtools import real_window
+from devtools.project import BUILD, VERSION
+from devtools.screen import PATIENCE
+from devtools.shell import Word, capture, expect
+
+CHAT = (
+    ("user", "I baked a zucchiniloaf for Grandmother."),
+    ("assistant", "She will love it!"),
+    ("user", "나는 딸기케이크를 좋아해."),
+    ("assistant", "기억해 둘게요."),
+)
+FACT = "Likes 보리차 in winter"
+
+
+@dataclass(frozen=True)
+class App:
+    """An installed `petmemory`, whose default store must lie under the throwaway folder `home`."""
+
+    command: Sequence[Word]
+    home: Path
+    seen_as: Callable[[Path], str] = str  # A chroot and Wine have their own names for our paths.
+    variables: Mapping[str, str] = field(default_factory=dict)
+    window_command: Sequence[Word] | None = None
+
+    @classmethod
+    def native(cls, program: Path, scratch: Path) -> "App":
+        """An app on this very system, kept away from the real store and settings."""
+        home = scratch / "집"
+        home.mkdir()
+        folders = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(home))
+        return cls([program], home, variables=folders | {"PETMEMORY_STORE": str(home / "기억")})
+
+    def __call__(self, *arguments: Word) -> str:
+        words = [self.seen_as(word) if isinstance(word, Path) else word for word in arguments]
+        return capture(*self.command, *words, cwd=self.home, env=self.variables, timeout=PATIENCE * 2)
+
+    def start(self, *command: Word) -> "subprocess.Popen[bytes]":
+        pipe = subprocess.PIPE
+        return subprocess.Popen(
+            command, cwd=self.home, env={**environ, **self.variables}, stdin=pipe, stdout=pipe
+        )
+
+    def texts(self, *options: str) -> set[str]:
+        return {json.loads(line)["text"] for line in self("timeline", "--json", *options).splitlines()}
+
+    def store_files(self) -> dict[Path, bytes]:
+        locks = list(self.home.rglob("memory.lock"))
+        expect(len(locks) == 1, f"Expected one store under {self.home}, and found {locks}.")
+        return {path: path.read_bytes() for path in locks[0].parent.rglob("*") if path.is_file()}
+
+
+def take(app: App, name: str) -> None:
+    """Import, look, slide, connect an assistant and erase. One fact is left in the store."""
+    expect(VERSION in app("--version"), "The app reports another version.")
+    app("import", _chatgpt_export(app.home / "내 대화.zip"), "--timezone", "Asia/Seoul")
+    app("remember", "preference", FACT)
+    expect(app.texts() == {FACT, *(text for _, text in CHAT)}, "The timeline differs from what was put in.")
+    expect(app.texts("--search", "케이크") == {CHAT[2][1]}, "The Korean search missed.")
+    _look_at_the_demo(app, name)
+    if sys.platform == "linux":
+        with app.start(*(app.window_command or app.command)) as process:
+            real_window.slide_and_quit(process)
+    with assistant(app) as ask:
+        answer = ask("tools/call", {"name": "recall", "arguments": {"query": "zucchiniloaf"}})
+        expect(CHAT[0][1] in answer, f"The MCP server did not recall the chat: {answer}")
+    with app.start(*app.command, "clear", "conversation", "--confirm", "delete") as unconfirmed:
+        expect(unconfirmed.wait(PATIENCE) != 0, "A refusal must end with a non-zero status.")
+    expect(_on_disk(app, "zucchiniloaf"), "The chat is not on disk even before it is erased.")
+    app("clear", "conversation", "--confirm", "DELETE")
+    expect(not _on_disk(app, "zucchiniloaf") and not _on_disk(app, "딸기"), "Erased words are still on disk.")
+    app("verify")
+    expect_memories(app)
+
+
+def expect_memories(app: App) -> None:
+    expect(app.texts() == {FACT}, "The store should hold the one fact that was not erased.")
+
+
+@contextmanager
+def memories_untouched(app: App) -> Iterator[None]:
+    before = app.store_files()
+    yield
+    expect(app.store_files() == before, "Installing or removing the app changed the store.")
+
+
+@contextmanager
+def assistant(app: App) -> Iterator[Callable[[str, object], str]]:
+    """Speak MCP to `petmemory mcp`. Yields what sends a request and returns the answer's line."""
+    with app.start(*app.command, "mcp") as server:
+        requests, answers = server.stdin, server.stdout
+        assert requests and answers
+
+        def send(**message: object) -> None:
+            requests.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+            requests.flush()
+
+        def ask(method: str, parameters: object) -> str:
+            send(id=method, method=method, params=parameters)
+            return answers.readline().decode()
+
+        watchdog = threading.Timer(PATIENCE * 2, server.kill)
+        watchdog.start()
+        try:
+            client = {"name": "Installation check", "version": VERSION}
+            hello = ask(
+                "initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+            )
+            expect("serverInfo" in hello, f"The MCP server did not start: {hello}")
+            send(method="notifications/initialized")
+            yield ask
+            requests.close()
+            expect(server.wait() == 0, "The MCP server did not end cleanly when its client left.")
+        finally:
+            watchdog.cancel()
+            server.kill()
+
+
+def _look_at_the_demo(app: App, name: str) -> None:
+    picture = app.home / "데모.png"
+    app("open", "--demo", "--screenshot", picture)
+    # A window with nothing in it compresses to a few kilobytes.
+    expect(picture.stat().st_size > 30_000, "The demo's window is blank.")
+    (BUILD / "screenshots").mkdir(parents=True, exist_ok=True)
+    (BUILD / "screenshots" / f"{name}.png").write_bytes(picture.read_bytes())
+
+
+def _on_disk(app: App, word: str) -> bool:
+    return any(word.encode() in content for content in app.store_files().values())
+
+
+def _chatgpt_export(file: Path) -> Path:
+    mapping = {
+        str(number): {
+            "id": str(number),
+            "parent": str(number - 1) if number else None,
+            "message": {
+                "id": str(number),
+                "author": {"role": role},
+                "create_time": 1_700_000_000 + number * 30 * 86_400,
+                "content": {"content_type": "text", "parts": [text]},
+            },
+        }
+        for number, (role, text) in enumerate(CHAT)
+    }
+    chat = {"id": "baking", "title": "Baking", "current_node": str(len(CHAT) - 1), "mapping": mapping}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("conversations.json", json.dumps([chat]))
+    return file
