@@ -29,8 +29,8 @@ def setups(folder: Path, *, graph: bool = False) -> list[Setup]:
         Setup(
             "Claude Desktop",
             Phrase(
-                "Open Settings, then Developer, then Edit Config. Paste this into claude_desktop_config.json, "
-                "beside any servers already there, and restart Claude."
+                "Open Settings, then Developer, then Edit Config. Paste this into "
+                "claude_desktop_config.json, beside any servers already there, and restart Claude."
             ),
             _as_json({"mcpServers": {_SERVER: server}}),
         ),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import apsw
 
 from petmemory_gui.memory.apps import App, Given, Read, Way
+from petmemory_gui.memory.erasure import ClearScope
 from petmemory_gui.memory.times import from_micros, optional_time
 from petmemory_gui.store.connection import column, rows, value
 from petmemory_gui.store.permissions import permission_of
@@ -70,6 +71,12 @@ def given_by(snapshot: apsw.Connection, read: Read, limit: int = 200) -> Given:
         )
     left = column(snapshot, found, (read.row,))
     return Given(tuple(versions_by_row(snapshot, left[:limit])), read.count - len(left))
+
+
+def blanked_since(snapshot: apsw.Connection, last_erasure: int) -> bool:
+    """Everything has been erased since the receipt of that time."""
+    found = "SELECT 1 FROM receipts WHERE at > ? AND scope = ? AND NOT narrowed LIMIT 1"
+    return bool(value(snapshot, found, (last_erasure, ClearScope.EVERYTHING.value)))
 
 
 def note_call(transaction: Transaction, app: str, at: int) -> None:

@@ -1,0 +1,16 @@
+"""`petmemory mcp`."""
+
+import click
+
+from petmemory_gui.cli.shared import Invocation, local_zone
+
+
+@click.command("mcp")
+@click.option("--graph", is_flag=True, help="Offer the tools of the reference MCP memory server instead.")
+@click.pass_obj
+def mcp_command(invocation: Invocation, graph: bool) -> None:
+    """Serve the store to an assistant over standard input and output."""
+    database = invocation.open()
+    from petmemory_gui.mcp.stdio import serve  # the SDK is slow to load
+
+    serve(database, local_zone(), graph=graph)

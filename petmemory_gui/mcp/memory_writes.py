@@ -1,0 +1,154 @@
+"""The tools through which an assistant writes. None of them erases."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from petmemory_gui.mcp import dates
+from petmemory_gui.mcp import memory_arguments as arguments
+from petmemory_gui.mcp.memory_answers import Done, Logged, Saved, memories
+from petmemory_gui.mcp.service import LOCK_PATIENCE
+from petmemory_gui.mcp.tool import Call, Effect, tool
+from petmemory_gui.memory.times import from_micros
+from petmemory_gui.memory.version import ASSISTANT, USER, Kind, Version
+from petmemory_gui.store import decisions, reading
+from petmemory_gui.store.writing import DATED_BY_DAY, PLAIN, Provenance, Writer
+
+
+@tool(Effect.ADDS)
+def remember(call: Call, given: arguments.Remember) -> Saved:
+    """Save one lasting fact that the person told you. Not passing remarks, guesses or passwords.
+    Saving a known fact again is harmless. To update one, use change_fact or correct_fact."""
+    since = _unless_today(call, given.since)
+    with _writing(call) as writer:
+        version = writer.remember(
+            Kind(given.kind),
+            given.text,
+            key=given.key,
+            topic=given.topic,
+            valid_from=dates.beginning(since, call.zone),
+            valid_to=dates.beginning(given.until, call.zone),
+            sources=given.sources,
+            provenance=_dated(since),
+        )
+        return _saved(call, version, meant_to_last=given.until is None)
+
+
+@tool(Effect.ADDS)
+def log_conversation(call: Call, given: arguments.LogConversation) -> Logged:
+    """Save messages of this talk, a summary of it, or both, so that they can be recalled later."""
+    conversation = given.conversation or secrets.token_hex(8)
+    with _writing(call) as writer:
+        logged = [
+            writer.add_message(
+                message.text,
+                speaker=_speaker(message.speaker),
+                conversation=conversation,
+                said_at=dates.beginning(message.said_at, call.zone),
+                title=given.title,
+                provenance=_dated(message.said_at),
+            ).memory_id
+            for message in given.messages
+        ]
+        summary = None
+        if given.summary is not None:
+            summary = writer.add_summary(given.summary, conversation=conversation, sources=logged).memory_id
+    return Logged(conversation=conversation, message_ids=logged, summary_id=summary)
+
+
+@tool(Effect.ADDS)
+def change_fact(call: Call, given: arguments.ChangeFact) -> Saved:
+    """A fact was true, and now something else is: they moved, say. The old value is kept for the past."""
+    since = _unless_today(call, given.since)
+    with _writing(call) as writer:
+        version = writer.change(
+            given.id, given.text, since=dates.beginning(since, call.zone), provenance=_dated(since)
+        )
+        return _saved(call, version, meant_to_last=True)
+
+
+@tool(Effect.ADDS)
+def end_fact(call: Call, given: arguments.EndFact) -> Saved:
+    """A fact was true and no longer is, with nothing in its place. It is kept for the past."""
+    with _writing(call) as writer:
+        return _saved(
+            call, writer.end(given.id, at=dates.beginning(_unless_today(call, given.since), call.zone))
+        )
+
+
+@tool(Effect.ADDS)
+def correct_fact(call: Call, given: arguments.CorrectFact) -> Saved:
+    """A fact was wrong all along, in its words or its dates. The right one replaces it, for the past too."""
+    with _writing(call) as writer:
+        version = writer.correct(
+            given.id,
+            given.text,
+            valid_from=dates.beginning(given.since, call.zone),
+            valid_to=dates.beginning(given.until, call.zone),
+            provenance=_dated(given.since),
+        )
+        return _saved(call, version)
+
+
+@tool(Effect.ADDS)
+def record_reply(call: Call, given: arguments.RecordReply) -> Done:
+    """Record the reply that you give after a recall, once, so that the person can later see why you said it."""
+    decision_id = call.journal.decision_id(given.recall_id, LOCK_PATIENCE)
+    decision = decisions.add_reply(call.database, decision_id, given.reply, app=call.app, used=given.used)
+    if decision.reply is None:
+        return Done(note="The reply was not kept: remembering is paused, or what it drew on has been erased.")
+    return Done(note="Recorded.")
+
+
+@tool(Effect.HIDES)
+def forget(call: Call, given: arguments.Forget) -> Done:
+    """Only when the person asks you to forget something. Hides memories from every app, at all dates.
+    Recall first, and include the messages that repeat the fact. Only the person can erase or restore them."""
+    with _writing(call) as writer:
+        # Hiding a message hides its summary, which could then not be named.
+        is_summary = {memory_id: _is_summary(call, memory_id) for memory_id in given.ids}
+        for memory_id in sorted(is_summary, key=is_summary.__getitem__, reverse=True):
+            writer.forget(memory_id)
+    return Done(
+        note="Hidden from every app, but not erased. Tell the person that they can erase it for good, "
+        "or restore it, under To review in PetMemory."
+    )
+
+
+@contextmanager
+def _writing(call: Call) -> Iterator[Writer]:
+    with call.database.write() as transaction:
+        yield Writer(transaction, call.app)
+
+
+def _unless_today(call: Call, when: date | None) -> date | None:
+    """Today means now. Its midnight would come before a value saved this morning, which would then stand."""
+    today = from_micros(call.database.clock()).astimezone(call.zone).date()
+    return None if dates.is_day(when) and when == today else when
+
+
+def _dated(when: date | None) -> Provenance:
+    return DATED_BY_DAY if dates.is_day(when) else PLAIN
+
+
+def _speaker(given: str) -> str:
+    role = given.strip().lower()
+    return role if role in (USER, ASSISTANT) else given
+
+
+def _is_summary(call: Call, memory_id: str) -> bool:
+    with call.database.read() as snapshot:
+        return any(version.is_summary for version in reading.history(snapshot, memory_id))
+
+
+def _saved(call: Call, version: Version, *, meant_to_last: bool = False) -> Saved:
+    [memory] = memories([version], call.zone)
+    now = from_micros(call.database.now())
+    if not meant_to_last or version.valid_to is None or version.valid_to > now:
+        return Saved(memory=memory)
+    return Saved(
+        memory=memory,
+        note=f"Saved for the past only: something else is on record from {memory.until}. "
+        "If this is still true today, call correct_fact with the same id, text and since.",
+    )

@@ -1,0 +1,52 @@
+"""Serving one client over standard input and output, until it leaves."""
+
+import logging
+import os
+from datetime import tzinfo
+from typing import Any
+
+import anyio
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
+
+from petmemory_gui.mcp.service import Service
+from petmemory_gui.store.database import Database
+
+_LAST_ANSWERS = 5.0
+_SETTLING = 0.05
+
+
+def serve(database: Database, zone: tzinfo, *, graph: bool) -> None:
+    if not os.environ.get("PETMEMORY_DEBUG"):
+        # Clients keep a server's standard error in a log, and the SDK's complaints can quote a message.
+        logging.disable()
+    anyio.run(_serve, database, zone, graph)
+
+
+async def _serve(database: Database, zone: tzinfo, graph: bool) -> None:
+    if graph:
+        from petmemory_gui.mcp.graph_server import graph_server as build
+    else:
+        from petmemory_gui.mcp.memory_server import memory_server as build
+    service, server = build(database, zone)
+    server.middleware.clear()  # the SDK's tracing, which an exporter in the environment would send away
+    try:
+        await _converse(service, server)
+    finally:
+        service.journal.close()
+
+
+async def _converse(service: Service, server: Server[Any]) -> None:
+    relay, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
+    async with stdio_server() as (received, replies), anyio.create_task_group() as tasks:
+        tasks.start_soon(server.run, requests, replies, server.create_initialization_options())
+        async with relay:
+            async for message in received:
+                await relay.send(message)
+            # The SDK drops calls in progress at the end of input, which a script's pipe reaches at once.
+            with anyio.move_on_after(_LAST_ANSWERS):
+                await anyio.sleep(_SETTLING)
+                while service.unanswered:
+                    await anyio.sleep(_SETTLING)
+                await anyio.sleep(_SETTLING)

@@ -1,0 +1,117 @@
+"""What a tool is made of, and how its models become schemas and messages that a model can follow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import tzinfo
+from enum import Enum
+from typing import Any, Generic, TypeVar, get_type_hints
+
+import mcp.types as protocol
+from pydantic import BaseModel, ValidationError
+
+from petmemory_gui.mcp.journal import Journal
+from petmemory_gui.store.database import Database
+
+_PROBLEMS_SHOWN = 5
+_LONGEST_PATH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """Who is calling, and what a tool may use to answer."""
+
+    app: str
+    database: Database
+    journal: Journal
+    zone: tzinfo
+
+
+class Answer(BaseModel):
+    def texts(self) -> list[str]:
+        """For clients that ignore structured content."""
+        return [self.model_dump_json(by_alias=True, exclude_none=True)]
+
+
+class Effect(Enum):
+    READS = "reads"
+    ADDS = "adds"  # history keeps whatever it replaces
+    HIDES = "hides"
+
+
+Given = TypeVar("Given", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[Given]):
+    """`run` blocks, and is called on a worker thread."""
+
+    name: str
+    description: str
+    effect: Effect
+    arguments: type[Given]
+    answer: type[Answer]
+    run: Callable[[Call, Given], Answer]
+
+    def listing(self) -> protocol.Tool:
+        return protocol.Tool(
+            name=self.name,
+            title=self.name.replace("_", " ").title(),
+            description=self.description,
+            input_schema=plain_schema(self.arguments),
+            output_schema=plain_schema(self.answer),
+            annotations=protocol.ToolAnnotations(
+                read_only_hint=self.effect is Effect.READS,
+                destructive_hint=self.effect is Effect.HIDES,
+                idempotent_hint=self.effect is not Effect.ADDS,
+                open_world_hint=False,
+            ),
+        )
+
+    def complaint(self, error: ValidationError) -> str:
+        """Names each bad argument and what would do, without repeating what was sent."""
+        problems = [
+            f"{_path(problem['loc'])}: {problem['msg'].removeprefix('Value error, ')}"
+            for problem in error.errors()[:_PROBLEMS_SHOWN]
+        ]
+        schema = plain_schema(self.arguments)
+        names = [name + "?" * (name not in schema.get("required", ())) for name in schema["properties"]]
+        return (
+            f"Invalid arguments for tool {self.name}. {'; '.join(problems)}. It takes ({', '.join(names)})."
+        )
+
+
+def tool(effect: Effect) -> Callable[[Callable[[Call, Given], Answer]], Tool[Given]]:
+    """The function's name, docstring and annotations are what the model reads."""
+
+    def describe(run: Callable[[Call, Given], Answer]) -> Tool[Given]:
+        _call, arguments, answer = get_type_hints(run).values()
+        description = " ".join((run.__doc__ or "").split())
+        return Tool(run.__name__, description, effect, arguments, answer, run)
+
+    return describe
+
+
+def plain_schema(model: type[BaseModel]) -> dict[str, Any]:
+    """With no references, titles or unions with null, which some assistants refuse and all pay tokens for."""
+    schema = model.model_json_schema()
+    definitions = schema.pop("$defs", {})
+
+    def plain(node: dict[str, Any]) -> dict[str, Any]:
+        node = {name: part for name, part in node.items() if name != "title" and part is not None}
+        if "anyOf" in node:
+            [only] = [choice for choice in node.pop("anyOf") if choice.get("type") != "null"]
+            return plain(only | node)
+        if "$ref" in node:
+            return plain(definitions[node.pop("$ref").rpartition("/")[2]] | node)
+        if "items" in node:
+            node["items"] = plain(node["items"])
+        if "properties" in node:
+            node["properties"] = {name: plain(field) for name, field in node["properties"].items()}
+        return node
+
+    return plain(schema)
+
+
+def _path(location: tuple[int | str, ...]) -> str:
+    steps = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in location)
+    return steps.lstrip(".")[:_LONGEST_PATH] or "arguments"
