@@ -12,7 +12,10 @@ CREATE TABLE suggestions (
     topic TEXT,
     text TEXT NOT NULL,
     quote TEXT NOT NULL,
-    dismissed INTEGER NOT NULL DEFAULT 0
+    dismissed INTEGER NOT NULL DEFAULT 0,
+    ends TEXT,  -- the fact that is no longer true, in words that `text` also has
+    is_change INTEGER NOT NULL DEFAULT 0,
+    by_model INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX suggestions_by_message ON suggestions (message_id);
 """

@@ -1,0 +1,119 @@
+"""Asks an OpenAI-compatible server. It uses no proxy and follows no redirect: only the address given is reached."""
+
+import http.client
+import json
+import re
+import socket
+import threading
+import time
+from concurrent.futures import Future, wait
+from contextlib import suppress
+
+from petmemory_gui.learning.settings import ModelSettings, checked_key, parsed_address
+from petmemory_gui.memory.errors import Cancelled, StoreError
+from petmemory_gui.memory.limits import storable
+
+TIMEOUT = 180.0  # for a whole answer; a large model may have to load first
+MAX_ANSWER_BYTES = 1_000_000
+_MAX_TOKENS = 1_500
+_REFUSED_THIS_REQUEST = (400, 413, 422)
+
+
+class ModelFailed(StoreError):
+    """The model could not be used. Nothing was lost, and the work can be tried again."""
+
+
+class UnusableAnswer(ModelFailed):
+    """The server works, but made nothing of this one request."""
+
+
+class ModelClient:
+    def __init__(self, settings: ModelSettings, key: str | None = None, cancel: threading.Event | None = None) -> None:
+        self._address = parsed_address(settings.address)
+        self._model = settings.model
+        self._cancel = cancel or threading.Event()
+        self._headers = {"Content-Type": "application/json"}
+        if key:
+            self._headers["Authorization"] = f"Bearer {checked_key(key)}"
+
+    def ask(self, instructions: str, material: str, schema: dict[str, object] | None = None) -> str:
+        """`schema` binds the answer's JSON, where the server can do that."""
+        request: dict[str, object] = {
+            "model": self._model,
+            "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": material}],
+            "temperature": 0,
+            "max_tokens": _MAX_TOKENS,
+        }
+        shape = {"response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}}
+        status, body = self._post(request | shape if schema else request)
+        if status in _REFUSED_THIS_REQUEST:  # servers differ in which options they take
+            status, body = self._post({name: request[name] for name in ("model", "messages")})
+        _check_status(status)
+        try:
+            content = json.loads(body)["choices"][0]["message"]["content"]
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise ModelFailed("What answered at that address is not an OpenAI-compatible server.") from None
+        if not isinstance(content, str):
+            raise UnusableAnswer("The model's answer could not be understood.")
+        return storable(re.sub(r"\A\s*<think>.*?(?:</think>|\Z)", "", content, flags=re.DOTALL)).strip()
+
+    def _post(self, request: dict[str, object]) -> tuple[int, bytes]:
+        """The exchange has a thread of its own, so that neither a stall nor a trickle outlasts Cancel."""
+        address = self._address
+        kind = http.client.HTTPSConnection if address.scheme == "https" else http.client.HTTPConnection
+        connection = kind(address.netloc, timeout=TIMEOUT)
+        answer: Future[tuple[int, bytes]] = Future()
+        sockets: list[socket.socket] = []
+        given_up = threading.Event()
+
+        def exchange() -> None:
+            try:
+                connection.connect()
+                sockets.append(connection.sock)
+                if not given_up.is_set():
+                    connection.request("POST", self._path(), json.dumps(request).encode(), self._headers)
+                    with connection.getresponse() as response:
+                        answer.set_result((response.status, response.read(MAX_ANSWER_BYTES + 1)))
+            except Exception as error:
+                answer.set_exception(error)
+            finally:
+                connection.close()
+
+        threading.Thread(target=exchange, name="model", daemon=True).start()
+        deadline = time.monotonic() + TIMEOUT
+        try:
+            while not wait([answer], 0.05).done:
+                if self._cancel.is_set():
+                    raise Cancelled()
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+            status, body = answer.result()
+        except TimeoutError:
+            raise ModelFailed("The model took too long to answer.") from None
+        except (OSError, http.client.HTTPException, ValueError) as error:
+            raise ModelFailed("The model at {address} could not be reached. Is it running?", address=address.netloc) from error
+        finally:
+            given_up.set()
+            for each in sockets:
+                with suppress(OSError):
+                    each.shutdown(socket.SHUT_RDWR)
+        if len(body) > MAX_ANSWER_BYTES:
+            raise UnusableAnswer("The model's answer was too long.")
+        return status, body
+
+    def _path(self) -> str:
+        base = self._address.path.rstrip("/").removesuffix("/chat/completions")
+        return f"{base or '/v1'}/chat/completions"
+
+
+def _check_status(status: int) -> None:
+    """The server's own explanation is never shown: it may repeat the person's words."""
+    if status in (401, 403):
+        raise ModelFailed("The model's server did not accept the API key.")
+    if status == 404:
+        raise ModelFailed("The server does not know that model. Check its name and the address.")
+    if 300 <= status < 400:
+        raise ModelFailed("The server points to another address. Nothing was sent there.")
+    if status != 200:
+        failure = UnusableAnswer if status in _REFUSED_THIS_REQUEST else ModelFailed
+        raise failure("The model's server answered with error {status}.", status=status)

@@ -1,0 +1,104 @@
+"""Reads new messages in short batches. The reading itself holds no lock and no snapshot."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from petmemory_gui.learning.screening import MAX_MESSAGE, role_play_switch
+from petmemory_gui.learning.settings import load_model
+from petmemory_gui.memory.errors import Cancelled
+from petmemory_gui.memory.suggestion import Finding
+from petmemory_gui.memory.times import DAY
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.suggestions import waiting
+from petmemory_gui.store.suggestions_inbox import Batch, Message, next_batch, said_before, save_batch
+
+Progress = Callable[[int, int], None]
+BATCH_ROWS = 2_000
+# A role-play lasts until it is called off, or for this long, but is looked for only so far back.
+_PLAY_LASTS = DAY // 2
+_PLAY_LOOK_BACK = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Learned:
+    read: int = 0  # messages
+    found: int = 0
+    more: bool = False
+    unusable: int = 0  # answers of a model that were set aside for the offline rules
+
+
+def unread(db: Database) -> bool:
+    with db.read() as snapshot:
+        return next_batch(snapshot, BATCH_ROWS, MAX_MESSAGE, 1) is not None
+
+
+def learn(
+    db: Database,
+    *,
+    cancel: threading.Event | None = None,
+    batches: int | None = None,
+    progress: Progress | None = None,
+) -> Learned:
+    """By the offline rules. Does nothing while remembering is paused, or while a model has the job."""
+    if load_model(db) is not None or not unread(db):
+        return Learned()
+    from petmemory_gui.learning.rules import find_facts  # compiling the rules takes a moment
+
+    return read_messages(db, lambda message: find_facts(message.text), None, cancel, batches, progress)
+
+
+def read_messages(
+    db: Database,
+    find: Callable[[Message], list[Finding]],
+    batch_messages: int | None,
+    cancel: threading.Event | None,
+    batches: int | None,
+    progress: Progress | None,
+) -> Learned:
+    read = kept = done = 0
+    first_row = None
+    while batches is None or done < batches:
+        stop_if(cancel)
+        with db.read() as snapshot:
+            batch = next_batch(snapshot, BATCH_ROWS, MAX_MESSAGE, batch_messages)
+        if batch is None:
+            return Learned(read, kept)
+        found = _found_in(db, batch, find)
+        stop_if(cancel)
+        with waiting(db, cancel), db.write() as transaction:
+            saved = save_batch(transaction, batch, found)
+        done += 1
+        if saved is not None:
+            read, kept = read + len(batch.messages), kept + saved
+            first_row = batch.after if first_row is None else first_row
+            if progress:
+                progress(batch.through - first_row, batch.last_row - first_row)
+    return Learned(read, kept, unread(db))
+
+
+def stop_if(cancel: threading.Event | None) -> None:
+    if cancel is not None and cancel.is_set():
+        raise Cancelled()
+
+
+def _found_in(db: Database, batch: Batch, find: Callable[[Message], list[Finding]]) -> list[tuple[Message, list[Finding]]]:
+    found = [(message, findings) for message in batch.messages if (findings := find(message))]
+    # For each conversation: the row up to which it has been looked at, and when its role-play began.
+    plays: dict[int | None, tuple[int, int | None]] = {}
+    real = []
+    with db.read() as snapshot:
+        for message, findings in found:
+            looked_to, began = plays.get(message.conversation, (0, None))
+            switch = role_play_switch(message.text)
+            if switch is not None:
+                began = message.said_at if switch else None
+            else:
+                for at, text in said_before(snapshot, message, looked_to, _PLAY_LOOK_BACK, MAX_MESSAGE):
+                    if (switch := role_play_switch(text)) is not None:
+                        began = at if switch else None
+                        break
+            plays[message.conversation] = (message.row, began)
+            if began is None or message.said_at - began > _PLAY_LASTS:
+                real.append((message, findings))
+    return real

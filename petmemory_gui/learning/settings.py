@@ -1,0 +1,112 @@
+"""Which model to use, if any. The store keeps its address and name, and the OS keyring its key."""
+
+import ipaddress
+import json
+import threading
+from dataclasses import dataclass
+from urllib.parse import SplitResult, urlsplit
+
+from petmemory_gui.memory.errors import InvalidInput, StoreError
+from petmemory_gui.memory.limits import MAX_NAME, checked_text
+from petmemory_gui.memory.phrase import Phrase
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.suggestions import waiting
+from petmemory_gui.store.suggestions_inbox import set_setting, setting
+
+REMOTE_WARNING = Phrase(
+    "This address is not this computer. Your conversations will be sent there, "
+    "and PetMemory cannot erase what it keeps."
+)
+_SETTING = "learning.model"
+_KEYRING_SERVICE = "PetMemory"
+
+
+class KeyringUnavailable(StoreError):
+    """The OS keyring could not be used."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSettings:
+    address: str
+    model: str
+
+    @property
+    def is_local(self) -> bool:
+        return is_this_computer(self.address)
+
+
+def parsed_address(address: str) -> SplitResult:
+    """Plain http is assumed for an address with no scheme, such as localhost:11434."""
+    address = checked_text(address, "address", MAX_NAME).strip()
+    try:
+        parts = urlsplit(address if "://" in address else f"http://{address}")
+        is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_valid = False
+    if not is_valid or not all("!" <= letter <= "~" and letter != "\\" for letter in address):
+        raise InvalidInput("The model's address should look like http://localhost:11434/v1.")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise InvalidInput("Leave passwords and anything after ? or # out of the address. Give a key separately.")
+    return parts
+
+
+def is_this_computer(address: str) -> bool:
+    """Judged by the spelling alone: another name that points here today may not tomorrow."""
+    try:
+        host = parsed_address(address).hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def load_model(db: Database) -> ModelSettings | None:
+    with db.read() as snapshot:
+        kept = setting(snapshot, _SETTING)
+    return ModelSettings(*json.loads(kept)) if isinstance(kept, str) else None
+
+
+def save_model(db: Database, settings: ModelSettings | None, *, cancel: threading.Event | None = None) -> None:
+    """None switches the model off."""
+    kept = None
+    if settings is not None:
+        model = checked_text(settings.model, "model", MAX_NAME).strip()
+        kept = json.dumps([parsed_address(settings.address).geturl(), model])
+    with waiting(db, cancel), db.write() as transaction:
+        set_setting(transaction, _SETTING, kept)
+
+
+def checked_key(key: str) -> str:
+    key = key.strip()
+    if not all("!" <= letter <= "~" for letter in key):
+        raise InvalidInput("An API key has no spaces, and only plain letters, digits and signs.")
+    return key
+
+
+def save_key(address: str, key: str | None) -> None:
+    """A key belongs to one server, and is never sent to another. None removes it."""
+    import keyring
+
+    account, key = _account(address), checked_key(key or "")
+    try:
+        if key:
+            keyring.set_password(_KEYRING_SERVICE, account, key)
+        elif load_key(address) is not None:
+            keyring.delete_password(_KEYRING_SERVICE, account)
+    except Exception as error:  # each backend has failures of its own
+        raise KeyringUnavailable("This computer's keyring could not be used, so the key was not saved.") from error
+
+
+def load_key(address: str) -> str | None:
+    """None also where there is no keyring: most servers on this computer need no key."""
+    import keyring
+
+    account = _account(address)
+    try:
+        return keyring.get_password(_KEYRING_SERVICE, account)
+    except Exception:  # as above
+        return None
+
+
+def _account(address: str) -> str:
+    parts = parsed_address(address)
+    return f"{parts.scheme}://{parts.netloc.lower()}"
