@@ -13,6 +13,8 @@ CREATE TABLE decisions (
     filters TEXT NOT NULL,  -- JSON, with none of the person's words
     withheld TEXT NOT NULL,  -- JSON counts by reason
     erased INTEGER NOT NULL DEFAULT 0,  -- pieces of evidence
+    paused INTEGER NOT NULL DEFAULT 0,  -- its words were never kept
+    answered INTEGER NOT NULL DEFAULT 0,  -- a reply was offered, whether or not it was kept
     question TEXT,  -- NULL once erased
     reply TEXT
 ) STRICT;
@@ -22,7 +24,7 @@ CREATE TABLE evidence (
     decision INTEGER NOT NULL,
     position INTEGER NOT NULL,
     version INTEGER NOT NULL,
-    score REAL NOT NULL,
+    score REAL NOT NULL,  -- 0 for a fact that came along only because it was pinned
     checksum BLOB NOT NULL,
     pinned INTEGER NOT NULL,
     used INTEGER,
