@@ -8,6 +8,7 @@ from enum import StrEnum
 class DateOrder(StrEnum):
     DAY_FIRST = "day-first"
     MONTH_FIRST = "month-first"
+    YEAR_FIRST = "year-first"  # only a two-digit year can be mistaken for a day
 
 
 @dataclass(frozen=True, slots=True)

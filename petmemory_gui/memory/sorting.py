@@ -7,12 +7,13 @@ from petmemory_gui.memory.version import Kind
 _TASTE = re.compile(
     r"""
     \b(?: (?:dis)?likes | (?:dis)?liked | dislike | (?:i|we|they|not|n['’]t|would|['’]d|really|also) \s+ like
-        | (?:do|does|did)n['’]?t \s+ like | (?<!in\s) love[sd]? | hate[sd]? | prefer\w* | favou?rites? | enjoy(?:s|ed)?
+        | (?:do|does|did)n['’]?t \s+ like | (?<!in\s) love[sd]? | hate[sd]? | prefer\w*
+        | favou?rites? | enjoy(?:s|ed)?
         | wants? | avoids? | fan \s+ of | fond \s+ of | interested \s+ in | can(?:no|['’])?t \s+ stand
         | would \s+ rather | vegetarian | vegan )\b
     | ^(?: please | always | never | do \s+ not | don['’]t | answer | respond | reply | call \s+ me )\b
-    | 좋아(?:하|해|함|한|합|했) | 싫어 | 선호 | 즐[겨기긴김] | 원(?:해|함|한다|합니다) | 취향 | 최애 | 채식 | 비건
-    | 관심이 | 주세요 | 해\s?줘
+    | 좋아(?:하|해|함|한|합|했) | 싫어 | 선호 | 즐[겨기긴김] | 원(?:해|함|한다|합니다)
+    | 취향 | 최애 | 채식 | 비건 | 관심이 | 주세요 | 해\s?줘
     | 喜欢 | 喜歡 | 讨厌 | 討厭 | 偏好 | 爱吃 | 爱喝 | 好き | 嫌い | 苦手
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -1,0 +1,179 @@
+"""`import` and `export`."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta, timezone, tzinfo
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo, available_timezones
+
+import click
+
+from petmemory_gui.cli.shared import ASKING, KIND, Invocation, printable
+from petmemory_gui.formats.options import DateOrder, ImportOptions, Pasted
+from petmemory_gui.memory.errors import InvalidInput
+from petmemory_gui.memory.version import Kind
+from petmemory_gui.transfer.reports import Progress, Report
+
+if TYPE_CHECKING:
+    from petmemory_gui.store.database import Database
+
+_OPTION_FOR = {"date": "--date-order", "names": "--owner"}  # by the value that a question names
+
+
+class Zone(click.ParamType[tzinfo]):
+    name = "zone"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> tzinfo:
+        text = str(value).strip()
+        try:
+            if offset := re.fullmatch(r"(?:UTC|GMT)?([+-])(\d\d?)(?::?([0-5]\d))?", text, re.IGNORECASE):
+                ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+                return timezone(ahead if offset[1] == "+" else -ahead)
+            return ZoneInfo({name.lower(): name for name in available_timezones()}[text.lower()])
+        except (KeyError, ValueError):
+            self.fail(f"{text!r} is not a time zone. Write Asia/Seoul, UTC or +09:00.", param, ctx)
+
+
+@click.command("import")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--timezone", "zone", type=Zone(), help="The zone of times that name none. Default: yours.")
+@click.option("--owner", metavar="ID", help="Whose data to take, where the files hold several people's.")
+@click.option("--companion", metavar="NAME", help="File everything under this companion.")
+@click.option(
+    "--date-order",
+    type=click.Choice([order.value for order in DateOrder]),
+    help="How to read a date such as 01/02/2024.",
+)
+@click.option("--include-deleted", is_flag=True, help="Keep what mem0 deleted, as facts that have ended.")
+@click.option("--bring-back-erased", is_flag=True, help="Also import what you erased here earlier.")
+@click.pass_obj
+def import_command(
+    invocation: Invocation,
+    paths: tuple[str, ...],
+    zone: tzinfo | None,
+    owner: str | None,
+    companion: str | None,
+    date_order: str | None,
+    include_deleted: bool,
+    bring_back_erased: bool,
+) -> None:
+    """Import chats and memories from files, folders or zips.
+
+    A PATH of - reads a list of memories from standard input. Importing again adds only what is new.
+    """
+    from petmemory_gui.transfer.importing import run_import
+
+    order = DateOrder(date_order) if date_order else None
+    options = ImportOptions(zone, owner, companion, order, bring_back_erased, include_deleted)
+    inputs = [_standard_input() if path == "-" else Path(path) for path in paths]
+    db = invocation.open()
+    try:
+        with _progress_line("Importing") as progress:
+            report = run_import(db, inputs, options, progress)
+    except InvalidInput as error:
+        if option := next((_OPTION_FOR[name] for name in error.phrase.values if name in _OPTION_FOR), None):
+            raise click.ClickException(f"{error} Use {option}.") from None
+        raise
+    if not report.succeeded:
+        raise click.ClickException(" ".join(["Nothing was imported.", *_causes(report)]))
+    for line in _lines(report):
+        click.echo(printable(line))
+    for problem in report.problems:
+        click.echo(printable(f"petmemory: warning: {problem.file}: {problem.reason}"), err=True)
+    if report.added.messages and not report.is_backup:
+        _learn(db)
+
+
+def _standard_input() -> Pasted:
+    return Pasted(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+
+
+def _counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def _lines(report: Report) -> Iterator[str]:
+    added = report.added
+    parts = []
+    if added.messages:
+        within = f" in {_counted(added.conversations, 'conversation')}" if added.conversations else ""
+        parts.append(_counted(added.messages, "message") + within)
+    if added.summaries:
+        parts.append(_counted(added.summaries, "summary", "summaries"))
+    if added.facts:
+        parts.append(_counted(added.facts, "fact"))
+    yield f"{', '.join(report.formats)}: added {', '.join(parts) or 'nothing new'}."
+    if report.already_there:
+        yield f"Already there: {report.already_there:,}"
+    if report.erased:
+        yield f"Skipped because you erased them: {report.erased:,} (--bring-back-erased imports them)"
+    if report.displaced:
+        yield f"No longer in use, because the chat has since taken another branch: {report.displaced:,}"
+    for skip in report.skipped:
+        yield f"Skipped: {skip.reason}: {skip.count:,}"
+    yield from report.notices
+
+
+def _causes(report: Report) -> list[str]:
+    problems = [f"{problem.file}: {problem.reason}" for problem in report.problems[:3]]
+    skips = [f"{skip.reason}: {skip.count:,}." for skip in report.skipped]
+    return problems or [*skips, *report.notices[:2]] or ["The files hold no chats or memories."]
+
+
+def _learn(db: "Database") -> None:
+    from petmemory_gui.learning.reading import learn
+
+    with _progress_line("Looking for things to remember") as progress:
+        learned = learn(db, progress=lambda done, total: progress(Progress(done, total)))
+    if learned.found:
+        click.echo("There are new suggestions to review: petmemory suggest")
+
+
+@contextmanager
+def _progress_line(label: str) -> Iterator[Callable[[Progress], None]]:
+    """Drawn only on a terminal, and wiped afterwards."""
+    is_shown = sys.stderr is not None and sys.stderr.isatty()
+
+    def show(progress: Progress) -> None:
+        if is_shown and progress.total:
+            click.echo(f"\r{label}: {progress.done / progress.total:4.0%}", nl=False, err=True)
+
+    try:
+        yield show
+    finally:
+        if is_shown:
+            click.echo(f"\r{' ' * (len(label) + 6)}\r", nl=False, err=True)
+
+
+@click.command("export")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--kind", type=KIND, help="Only conversation, preference or relationship.")
+@click.option("--known-at", type=ASKING, help="What it knew then.")
+@click.option("--valid-at", type=ASKING, help="What we now know was true then.")
+@click.option("--search", metavar="TEXT", help="Only what holds these words.")
+@click.option("--companion", metavar="NAME", help="Only this companion's memories.")
+@click.pass_obj
+def export_command(
+    invocation: Invocation,
+    file: Path,
+    kind: Kind | None,
+    known_at: datetime | None,
+    valid_at: datetime | None,
+    search: str | None,
+    companion: str | None,
+) -> None:
+    """Write FILE: .jsonl is a full backup; .csv, .md and .html show one view."""
+    from petmemory_gui.transfer.exporting import View, export
+
+    view = View(valid_at, known_at, kind, companion, search)
+    if file.suffix.lower() == ".jsonl" and view != View():
+        raise click.UsageError(
+            "A .jsonl backup holds everything. To export one view, use .csv, .md or .html."
+        )
+    with _progress_line("Exporting") as progress:
+        written = export(invocation.open(), file, view, progress)
+    click.echo(printable(f"Wrote {_counted(written, 'memory', 'memories')} to {file}."))
+    click.echo("Erasing in PetMemory later will not reach this file.")

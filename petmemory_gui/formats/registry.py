@@ -1,0 +1,78 @@
+"""Every format that can be imported, and which of them a file is in, going by its content."""
+
+from contextlib import suppress
+from itertools import islice
+
+from petmemory_gui.formats.chatgpt import CHATGPT, CHATGPT_MANIFEST
+from petmemory_gui.formats.claude import CLAUDE, CLAUDE_MANIFEST
+from petmemory_gui.formats.claude_memory import CLAUDE_MEMORIES, CLAUDE_PROJECTS
+from petmemory_gui.formats.csv_table import CSV_TABLE
+from petmemory_gui.formats.encoding import head_text, open_text
+from petmemory_gui.formats.json_stream import Json, JsonRecords, too_deep
+from petmemory_gui.formats.mcp_memory import MCP_MEMORY
+from petmemory_gui.formats.mem0 import MEM0
+from petmemory_gui.formats.mem0_history import MEM0_HISTORY
+from petmemory_gui.formats.memory_list import MEMORY_LIST
+from petmemory_gui.formats.openai_messages import OPENAI_MESSAGES
+from petmemory_gui.formats.reading import Format
+from petmemory_gui.formats.sillytavern import SILLYTAVERN
+from petmemory_gui.formats.source import SourceFile
+from petmemory_gui.formats.vtuber import VTUBER
+from petmemory_gui.memory.errors import InvalidInput
+
+# The first that fits wins, so the looser tests come later.
+FORMATS = (
+    CLAUDE_MANIFEST,
+    CHATGPT,
+    CHATGPT_MANIFEST,
+    CLAUDE,
+    CLAUDE_MEMORIES,
+    CLAUDE_PROJECTS,
+    MCP_MEMORY,
+    SILLYTAVERN,
+    MEM0,
+    VTUBER,
+    OPENAI_MESSAGES,
+    MEM0_HISTORY,
+    CSV_TABLE,
+    MEMORY_LIST,
+)
+_RECORDS_TO_TRY = 2_000  # the first ones may be empty shells
+
+
+def detect(file: SourceFile) -> Format | None:
+    """Raises InvalidInput where the file is plainly damaged, or over a limit."""
+    head = head_text(file).lstrip()
+    if head.startswith("{") or (head.startswith("[") and head[1:].lstrip()[:1] in '[{]"'):
+        return _json_format(file)
+    # JSON lines whose first line is damaged or a comment.
+    if "\n{" in head[:20_000] and file.place.suffix.lower() != ".csv":
+        with suppress(InvalidInput):
+            if found := _json_format(file):
+                return found
+    return next((format for format in FORMATS if format.is_file and format.is_file(file)), None)
+
+
+def _format_of(record: Json) -> Format | None:
+    return next((format for format in FORMATS if format.is_record and format.is_record(record)), None)
+
+
+def _json_format(file: SourceFile) -> Format | None:
+    fallback = None
+    with open_text(file) as text:
+        records = JsonRecords(text, lambda record: bool(_format_of(record)))
+        try:
+            for item in islice(records, _RECORDS_TO_TRY):
+                if isinstance(item, dict) and (found := _format_of(item)):
+                    # A fragment of a damaged record can look like a loose message.
+                    if not (records.met_bad_syntax and found is OPENAI_MESSAGES):
+                        return found
+                    fallback = found
+        except InvalidInput:
+            if fallback is None:
+                raise
+    if fallback is None and records.met_deep_record:
+        raise too_deep()
+    if fallback is None and records.met_bad_syntax:
+        raise InvalidInput("It is not valid JSON, or it is cut short. Download or copy it again.")
+    return fallback

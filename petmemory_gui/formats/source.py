@@ -1,0 +1,81 @@
+"""One file to read, wherever it is: on disk, inside a zip, or pasted."""
+
+import hashlib
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from petmemory_gui.memory.errors import InvalidInput
+
+HEAD = 65_536
+# zipfile reports a password or an unknown compression as RuntimeError, and a bad offset as ValueError.
+READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+
+
+def unreadable(error: Exception) -> InvalidInput:
+    if isinstance(error, OSError) and error.strerror:
+        return InvalidInput("It could not be read: {cause}.", cause=error.strerror)
+    if "encrypted" in str(error):
+        return InvalidInput("The zip has a password. Unpack it first, then import the folder.")
+    return InvalidInput("The zip is damaged or incomplete. Download it again.")
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    name: str  # as the person would know it, such as export.zip/conversations.json
+    size: int
+    modified: int
+    opener: Callable[[], IO[bytes]]
+    on_read: Callable[["SourceFile", int], None]  # given the offset reached; may raise Cancelled
+    path: Path | None = None
+    chosen: bool = False  # named by the person, rather than found in a folder or zip
+
+    @property
+    def place(self) -> PurePosixPath:
+        """The name with the folders above it, which some apps use to say whose chat it is."""
+        return PurePosixPath(self.path.as_posix() if self.path else self.name)
+
+    def open(self, *, advancing: bool = False) -> io.BufferedReader:
+        """Reading raises only StoreError. Only a pass that is `advancing` counts as progress."""
+        try:
+            return io.BufferedReader(_Watched(self, self.opener(), advancing))
+        except READ_ERRORS as error:
+            raise unreadable(error) from error
+
+    def head(self, size: int = HEAD) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    @cached_property
+    def checksum(self) -> str:
+        with self.open() as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+class _Watched(io.RawIOBase):
+    def __init__(self, file: SourceFile, stream: IO[bytes], advancing: bool) -> None:
+        self._file, self._stream, self._advancing = file, stream, advancing
+        self._offset = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        try:
+            data = self._stream.read(len(buffer))
+        except READ_ERRORS as error:
+            raise unreadable(error) from error
+        buffer[: len(data)] = data
+        self._offset += len(data)
+        self._file.on_read(self._file, self._offset if self._advancing else 0)
+        return len(data)
+
+    def close(self) -> None:
+        self._stream.close()
+        super().close()

@@ -1,0 +1,116 @@
+"""Exporting: a backup of everything, or a document of one view."""
+
+import io
+import os
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from pathlib import Path
+
+from petmemory_gui.formats.documents import Entry, Page, write_csv, write_html, write_markdown
+from petmemory_gui.memory.errors import Cancelled, InvalidInput
+from petmemory_gui.memory.phrase import Phrase
+from petmemory_gui.memory.times import from_micros, local_zone
+from petmemory_gui.memory.version import Kind
+from petmemory_gui.store import reading
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.exports import pages_of, rows_to_export, with_titles
+from petmemory_gui.transfer.atomic import atomic_file
+from petmemory_gui.transfer.backup import write_backup
+from petmemory_gui.transfer.reports import Progress
+
+_WRITERS = {".csv": write_csv, ".md": write_markdown, ".html": write_html}
+EXTENSIONS = (".jsonl", *_WRITERS)
+_SPELLINGS = {".htm": ".html", ".markdown": ".md"}
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    valid_at: datetime | None = None
+    known_at: datetime | None = None
+    kind: Kind | None = None
+    companion: str | None = None
+    search: str | None = None
+    kinds: frozenset[Kind] | None = None  # for several
+    zone: tzinfo | None = None
+    translate: Callable[[Phrase], str] = str  # for a document's headings
+
+
+_EVERYTHING_NOW = View()
+
+
+def export(
+    db: Database,
+    path: Path,
+    view: View = _EVERYTHING_NOW,
+    progress: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> int:
+    """Returns how many memories were written. A .jsonl backup holds everything, whatever the view."""
+    path = Path(path)
+    extension = _SPELLINGS.get(path.suffix.lower(), path.suffix.lower())
+    if extension not in EXTENSIONS:
+        raise InvalidInput("End the file's name with .jsonl (a full backup), .csv, .md or .html.")
+    if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(db.folder)):
+        raise InvalidInput(
+            "Save the export outside the store's own folder, where erasing could not reach it."
+        )
+    report, cancel = progress or (lambda _: None), cancel or threading.Event()
+    if extension == ".jsonl":
+        return write_backup(db, path, report, cancel)
+
+    rows, page = _select(db, view)
+    written = 0
+
+    def entries() -> Iterator[Entry]:
+        # A snapshot for each page: a long one would hold up the scrub of someone's erasure.
+        nonlocal written
+        for some in pages_of(rows):
+            if cancel.is_set():
+                raise Cancelled
+            with db.read() as snapshot:
+                found = with_titles(snapshot, some)
+            yield from map(Entry._make, found)
+            written += len(found)
+            report(Progress(written, len(rows), written))
+
+    with atomic_file(path) as stream:
+        text = io.TextIOWrapper(stream, "utf-8", newline="")
+        _WRITERS[extension](text, entries(), page)
+        text.detach()
+    return written
+
+
+def _select(db: Database, view: View) -> tuple[list[int], Page]:
+    kinds = [
+        kind
+        for kind in (Kind.PREFERENCE, Kind.RELATIONSHIP, Kind.CONVERSATION)
+        if view.kind in (None, kind) and (view.kinds is None or kind in view.kinds)
+    ]
+    rows = []
+    with db.read() as snapshot:
+        valid_at, known_at = reading.cutoffs(db.now(snapshot), view.valid_at, view.known_at)
+        for kind in kinds:
+            rows += rows_to_export(
+                snapshot, reading.View(valid_at, known_at, kind, view.companion, view.search)
+            )
+
+    zone = view.zone or local_zone()
+    valid, known = (from_micros(at).astimezone(zone).isoformat(" ")[:16] for at in (valid_at, known_at))
+    if valid == known:
+        captions = [Phrase("What was known on {date} ({zone}).", date=known, zone=str(zone))]
+    else:
+        captions = [
+            Phrase(
+                "What was true on {date}, as known on {known} ({zone}).",
+                date=valid,
+                known=known,
+                zone=str(zone),
+            )
+        ]
+    if view.companion:
+        captions.append(Phrase("Only the companion {name}.", name=view.companion))
+    if view.search:
+        captions.append(Phrase("Only what matches “{words}”.", words=view.search))
+    return rows, Page(tuple(captions), zone, view.translate)

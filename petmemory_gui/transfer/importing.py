@@ -1,0 +1,146 @@
+"""Importing: a survey that saves nothing, then a run that saves in short batches."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from petmemory_gui.formats.options import ImportOptions, Pasted
+from petmemory_gui.formats.reading import Reading
+from petmemory_gui.formats.records import Chat
+from petmemory_gui.formats.source import SourceFile
+from petmemory_gui.memory.errors import Cancelled, InvalidInput
+from petmemory_gui.memory.limits import checked_name
+from petmemory_gui.memory.phrase import Phrase
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.imports import EarlierChats
+from petmemory_gui.transfer.backup import read_backup, survey_backup
+from petmemory_gui.transfer.reports import Preview, Progress, Report
+from petmemory_gui.transfer.saving import Saver
+from petmemory_gui.transfer.scan import Scan
+from petmemory_gui.transfer.tally import Owners, Tally
+
+_DEFAULTS = ImportOptions()
+_OTHER_PEOPLE = Phrase("Items that belong to other people")
+
+
+def survey(
+    inputs: Sequence[Path | Pasted],
+    options: ImportOptions = _DEFAULTS,
+    progress: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> Preview:
+    """Reads everything and saves nothing. Raises InvalidInput if nothing is recognised."""
+    progress, cancel = progress or _ignore, cancel or threading.Event()
+    with ExitStack() as stack:
+        scan = Scan(stack, progress, cancel)
+        scan.find(inputs)
+        if backup := _only_backup(scan):
+            return survey_backup(backup)
+        scan.expect(scan.formats)
+        preview, _ = _read_through(scan, list(scan.formats), options)
+        scan.report_progress()
+        return preview
+
+
+def run_import(
+    db: Database,
+    inputs: Sequence[Path | Pasted],
+    options: ImportOptions = _DEFAULTS,
+    progress: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> Report:
+    """Adds what is new. If it is cancelled or killed, running it again finishes the job."""
+    checked_name(options.companion, "companion")
+    progress = progress or _ignore
+    with ExitStack() as stack:
+        if cancel is not None:
+            stack.enter_context(db.waiting(None, cancel))
+        cancel = cancel or threading.Event()
+        scan = Scan(stack, progress, cancel)
+        saver = Saver(db, options, scan)
+        try:
+            scan.find(inputs)
+            if backup := _only_backup(scan):
+                return read_backup(db, backup, bring_back_erased=options.bring_back_erased)
+            scan.expect(scan.formats)
+            _save_all(db, scan, saver, options, _other_people(scan, options))
+        except Cancelled:
+            return replace(saver.report(), cancelled=True)
+        scan.report_progress()
+        return saver.report()
+
+
+def _save_all(db: Database, scan: Scan, saver: Saver, options: ImportOptions, others: frozenset[str]) -> None:
+    reading = Reading(options, db.now(), known_name=EarlierChats(db).known_name)
+    saver.remarks = remarks = scan.remarks()
+    scan.items = 0
+    for file, record in scan.records(scan.formats, reading, remarks):
+        if record.owner in others:
+            remarks.skipped[_OTHER_PEOPLE] += len(record.messages) if isinstance(record, Chat) else 1
+        else:
+            saver.add(file, record)
+    saver.save()
+    if reading.used_zone and options.zone is None:
+        remarks.notice(Phrase("Times with no zone were read as {zone}.", zone=str(reading.zone)))
+
+
+def _other_people(scan: Scan, options: ImportOptions) -> frozenset[str]:
+    """Raises InvalidInput, before anything is saved, if a question has not been answered."""
+    asking = [file for file, format in scan.formats.items() if format.may_ask]
+    scan.expect(asking)
+    preview, owners = _read_through(scan, asking, options)
+    if preview.ambiguous_date is not None:
+        raise InvalidInput(
+            "The date {date} is ambiguous: the day or the month could come first. "
+            "Choose a date order, or write dates like 2026-03-12.",
+            date=preview.ambiguous_date,
+        )
+    return owners.others_than(options.owner)
+
+
+def _read_through(scan: Scan, files: list[SourceFile], options: ImportOptions) -> tuple[Preview, Owners]:
+    reading, remarks = Reading(options), scan.remarks()
+    tally, owners = Tally(), Owners()
+    deleted = 0
+    for file, record in scan.records(files, reading, remarks):
+        owners.add(scan.formats[file].name, record)
+        if options.owner and record.owner not in (None, options.owner):
+            continue
+        if isinstance(record, Chat):
+            tally.add_messages(record.name, record.messages)
+            continue
+        deleted += record.deleted
+        if options.include_deleted or not record.deleted:
+            tally.add_fact(record)
+    preview = Preview(
+        scan.labels,
+        sum(not scan.formats[file].auxiliary for file in files),
+        tally.counts,
+        *tally.dates,
+        remarks.skips,
+        tuple(remarks.notices),
+        tuple(remarks.problems),
+        needs_zone=reading.used_zone,
+        owners=owners.rivals,
+        ambiguous_date=reading.ambiguous_date,
+        deleted_in_source=deleted,
+    )
+    return preview, owners
+
+
+def _only_backup(scan: Scan) -> SourceFile | None:
+    """What a backup does depends on whether the store is empty, so it never shares an import."""
+    if scan.backups and (len(scan.backups) > 1 or scan.labels):
+        raise InvalidInput(
+            "{file}: {reason}",
+            file=scan.backups[0].name,
+            reason=Phrase("This is a PetMemory backup. Import it as a file of its own."),
+        )
+    scan.expect(scan.backups)
+    return scan.backups[0] if scan.backups else None
+
+
+def _ignore(progress: Progress) -> None:
+    pass

@@ -1,0 +1,211 @@
+"""Finds what the person's files hold, and reads them through as clean records."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+
+from petmemory_gui.formats.containers import PASTED, Unopened, Unpacker
+from petmemory_gui.formats.options import Pasted
+from petmemory_gui.formats.reading import Format, Reading
+from petmemory_gui.formats.records import EMPTY, Chat, Fact, Notice, Record, Skipped
+from petmemory_gui.formats.registry import detect
+from petmemory_gui.formats.source import SourceFile
+from petmemory_gui.memory.errors import Cancelled, InvalidInput
+from petmemory_gui.memory.limits import MAX_NAME, MAX_TEXT, storable
+from petmemory_gui.memory.phrase import Phrase
+from petmemory_gui.transfer.backup import is_backup
+from petmemory_gui.transfer.reports import FileProblem, Progress, Skip
+
+OTHER_FILES = Phrase("Files that hold no chats or memories")
+_TOO_LONG = Phrase("Items longer than {limit:,} characters", limit=MAX_TEXT)
+_UNKNOWN = Phrase(
+    "PetMemory found nothing that it can read in it. It reads exports from ChatGPT and Claude, chats from "
+    "SillyTavern and Open-LLM-VTuber, MCP memory files, mem0 dumps and history, OpenAI-style messages, "
+    "a .txt list of memories, a CSV with a “text” column, and its own backups."
+)
+_MOST_NOTICES = 5  # of one wording
+_PROGRESS_EVERY = 0.05  # seconds
+
+
+class Remarks:
+    """What was left out, and what the person should know."""
+
+    def __init__(self) -> None:
+        self.skipped: Counter[Phrase] = Counter()
+        self.notices: list[Phrase] = []
+        self.problems: list[FileProblem] = []
+
+    def notice(self, text: Phrase) -> None:
+        alike = [other for other in self.notices if other.template == text.template]
+        if len(alike) < _MOST_NOTICES and text not in alike:
+            self.notices.append(text)
+
+    @property
+    def skips(self) -> tuple[Skip, ...]:
+        return tuple(Skip(reason, count) for reason, count in self.skipped.most_common() if count)
+
+
+class Scan:
+    """Its files can be read until `stack` closes. Any step may raise Cancelled."""
+
+    def __init__(
+        self, stack: ExitStack, progress: Callable[[Progress], None], cancel: threading.Event
+    ) -> None:
+        self.formats: dict[SourceFile, Format] = {}
+        self.backups: list[SourceFile] = []
+        self.items = 0
+        self._unpacker = Unpacker(stack, self._on_read)
+        self._progress, self._cancel = progress, cancel
+        self._found = Remarks()
+        self._done = self._total = self._offset = 0
+        self._reported_at = 0.0
+
+    @property
+    def labels(self) -> tuple[Phrase, ...]:
+        return tuple(dict.fromkeys(format.label for format in self.formats.values() if not format.auxiliary))
+
+    def find(self, inputs: Sequence[Path | Pasted]) -> None:
+        """Raises InvalidInput, naming the first cause, if nothing at all can be read."""
+        for given in inputs:
+            before = len(self.formats), len(self.backups), len(self._found.problems)
+            other_files = 0
+            for file in self._unpacker.files(given):
+                self.check_cancel()
+                other_files += not self._sort(file)
+            if before == (len(self.formats), len(self.backups), len(self._found.problems)):
+                if other_files or isinstance(given, Pasted) or Path(given).is_dir():
+                    name = PASTED if isinstance(given, Pasted) else Path(given).absolute().name
+                    self._found.problems.append(FileProblem(storable(name), _UNKNOWN))
+            else:
+                self._found.skipped[OTHER_FILES] += other_files
+        if not self.labels and not self.backups:
+            problem = next(iter(self._found.problems), None)
+            if problem is None:
+                raise InvalidInput("These files hold no chats or memories. Choose the whole export.")
+            raise InvalidInput("{file}: {reason}", file=problem.file, reason=problem.reason)
+
+    def _sort(self, file: SourceFile | Unopened) -> bool:
+        """Whether there is anything to do or to say about the file."""
+        if isinstance(file, Unopened):
+            if file.error:
+                self._found.problems.append(FileProblem(file.name, file.error.phrase))
+            return file.error is not None
+        try:
+            if is_backup(file.head(200)):
+                self.backups.append(file)
+                return True
+            format = detect(file)
+            if format and format.refusal:
+                raise format.refusal(file)
+        except InvalidInput as error:
+            self._found.problems.append(FileProblem(file.name, error.phrase))
+            return True
+        if format:
+            self.formats[file] = format
+        return format is not None
+
+    def remarks(self) -> Remarks:
+        """A fresh set for one pass, starting with what finding the files brought up."""
+        remarks = Remarks()
+        remarks.skipped.update(self._found.skipped)
+        remarks.problems += self._found.problems
+        return remarks
+
+    def expect(self, files: Iterable[SourceFile]) -> None:
+        """Count these towards the total, once for each pass that will read them."""
+        self._total += sum(file.size for file in files)
+
+    def records(
+        self, files: Iterable[SourceFile], reading: Reading, remarks: Remarks
+    ) -> Iterator[tuple[SourceFile, Chat | Fact]]:
+        reading.file_names = frozenset(file.place.name for file in self.formats)
+        for file in files:
+            try:
+                for record in self._clean(self.formats[file].read(file, reading), reading, remarks):
+                    yield file, record
+            except InvalidInput as error:
+                remarks.problems.append(FileProblem(file.name, error.phrase))
+            self._done, self._offset = self._done + file.size, 0
+        for collector in list(reading.collectors.values()):
+            for record in self._clean(collector.finish(reading), reading, remarks):
+                assert isinstance(record, Fact)
+                yield record.file, record
+
+    def _clean(self, records: Iterable[Record], reading: Reading, remarks: Remarks) -> Iterator[Chat | Fact]:
+        companion = reading.options.companion
+        for record in records:
+            self.check_cancel()
+            if isinstance(record, Skipped):
+                remarks.skipped[record.reason] += record.count
+            elif isinstance(record, Notice):
+                remarks.notice(record.text)
+            elif isinstance(record, Chat):
+                chat = _clean_chat(record, companion)
+                remarks.skipped[_TOO_LONG] += len(record.messages) - len(chat.messages)
+                if chat.messages:
+                    self.items += len(chat.messages)
+                    yield chat
+            elif any(len(value.text) > MAX_TEXT for value in record.values):
+                remarks.skipped[_TOO_LONG] += 1
+            elif not all(value.text.strip() for value in record.values):
+                remarks.skipped[EMPTY] += 1
+            else:
+                self.items += 1
+                yield _clean_fact(record, companion)
+
+    def check_cancel(self) -> None:
+        if self._cancel.is_set():
+            raise Cancelled
+
+    def report_progress(self) -> None:
+        self._reported_at = time.monotonic()
+        self._progress(Progress(min(self._done + self._offset, self._total), self._total, self.items))
+
+    def _on_read(self, file: SourceFile, offset: int) -> None:
+        self.check_cancel()
+        self._offset = max(offset, self._offset)
+        if offset and time.monotonic() - self._reported_at > _PROGRESS_EVERY:
+            self.report_progress()
+
+
+def _label(name: str | None) -> str | None:
+    return storable(name[:MAX_NAME]) if name and not name.isspace() else None
+
+
+def _clean_chat(chat: Chat, companion: str | None) -> Chat:
+    """Half a surrogate pair is legal in JSON, but cannot be stored."""
+    messages = chat.messages
+    for at, message in enumerate(messages):
+        text, speaker, origin = message.text, message.speaker, message.origin or ""
+        if not (speaker.isascii() and origin.isascii() and len(speaker) + len(origin) < MAX_NAME) or (
+            storable(text) is not text
+        ):
+            messages[at] = message._replace(
+                text=storable(text), speaker=_label(speaker) or "?", origin=_label(origin)
+            )
+    return replace(
+        chat,
+        name=_label(chat.name) or "",
+        title=_label(chat.title),
+        companion=_label(companion or chat.companion),
+        messages=[message for message in messages if len(message.text) <= MAX_TEXT],
+        owner=_label(chat.owner),
+    )
+
+
+def _clean_fact(fact: Fact, companion: str | None) -> Fact:
+    return replace(
+        fact,
+        values=tuple(replace(value, text=storable(value.text)) for value in fact.values),
+        key=_label(fact.key),
+        topic=_label(fact.topic),
+        detail=fact.detail and storable(fact.detail),
+        companion=_label(companion or fact.companion),
+        conversation=_label(fact.conversation),
+        origin=_label(fact.origin),
+        owner=_label(fact.owner),
+    )
