@@ -4,9 +4,11 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from petmemory_gui.ui.icons import icon as themed_icon
+from petmemory_gui.ui.theme import colours
 
 _BUTTON_INKS = {"primary": "on_accent", "destructive": "on_accent", "danger": "danger", "link": "accent"}
 
@@ -103,3 +105,34 @@ class EmptyState(QWidget):
     def say(self, title: str, hint: str = "") -> None:
         self.title.setText(title)
         self.hint.setText(hint)
+
+
+class Sentence(QWidget):
+    """Up to two lines that may change on every slider step. A QLabel would lay out the window each time."""
+
+    def __init__(self, ink: str, alignment: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
+        self._usual_ink = self._ink = ink
+        self._flags = alignment | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+        self.setMinimumHeight(2 * self.fontMetrics().height())
+
+    def text(self) -> str:
+        return self.accessibleName()
+
+    def set_text(self, text: str, ink: str | None = None) -> None:
+        if (text, ink or self._usual_ink) != (self.text(), self._ink):
+            self._ink = ink or self._usual_ink
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(getattr(colours(), self._ink))
+            painter.drawText(self.rect(), self._flags, self.text())
+
+
+def speak(widget: QWidget, text: str) -> None:
+    """Tell a screen reader what a custom-drawn widget now shows."""
+    widget.setAccessibleDescription(text)
+    if QAccessible.isActive() and widget.isVisible():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))

@@ -1,26 +1,18 @@
 """Dates as the person reads them: in their zone and locale, and no more exact than is known."""
 
-import warnings
 from datetime import date, datetime, tzinfo
 from functools import cache
 
 from PySide6.QtCore import QDate, QLocale, QTime
 
+from petmemory_gui.memory.times import local_zone
 from petmemory_gui.memory.version import Precision
 from petmemory_gui.ui.i18n import language, locale, tr
 
 
 @cache
 def zone() -> tzinfo:
-    import tzlocal
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return tzlocal.get_localzone()
-    except (LookupError, ValueError, OSError):  # TZ names no zone, so only today's offset is known
-        offset = datetime.now().astimezone().tzinfo
-        assert offset is not None
-        return offset
+    return local_zone()
 
 
 def local_day(moment: date) -> date:

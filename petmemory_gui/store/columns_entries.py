@@ -1,0 +1,96 @@
+"""The words for the few timeline rows that are on screen. No numpy: the first page must not wait for it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+import apsw
+
+from petmemory_gui.memory.access import Mark
+from petmemory_gui.memory.version import Kind, Note, Precision
+from petmemory_gui.store.connection import rows
+from petmemory_gui.store.reading import BEGUN, BELIEVED, NEWEST_FIRST
+from petmemory_gui.store.rows import KINDS, as_json
+
+IS_MESSAGE = "kind = 0 AND NOT is_summary"
+
+# What a change replaced was closed by the same transaction, so naming it shows nothing from the future.
+_ENTRIES = """
+    SELECT v.row, v.memory_id, v.kind, substr(CAST(v.text AS BLOB), 1, :length), v.speaker, v.companion,
+        v.valid_from, v.valid_to, v.precision, v.is_summary, ifnull(v.topic, v.key), v.note,
+        (SELECT group_concat(mark) FROM marks m WHERE m.memory_id = v.memory_id AND +m.until IS NULL),
+        iif(v.reason = 'changed', (
+            SELECT substr(old.text, 1, 80) FROM versions old INDEXED BY versions_by_closing
+            WHERE old.recorded_to = v.recorded_from AND old.row < v.row AND old.memory_id = v.memory_id
+            AND old.valid_from <= v.valid_from AND old.text != v.text ORDER BY old.row DESC LIMIT 1), NULL)
+    FROM json_each(:rows) j CROSS JOIN versions v ON v.row = j.value
+"""
+
+
+class Hindsight(Enum):
+    """How the other side of the switch sees a row."""
+
+    LEARNED_LATER = auto()
+    CORRECTED_LATER = auto()
+
+
+class Placed(NamedTuple):
+    row: int
+    valid_from: int
+    hindsight: Hindsight | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    row: int
+    memory_id: str
+    kind: Kind
+    text: str  # only its start
+    speaker: str | None
+    companion: str | None
+    valid_from: int
+    valid_to: int | None
+    precision: Precision
+    is_summary: bool
+    subject: str | None
+    note: Note | None
+    marks: frozenset[Mark]
+    replaced: str | None
+
+
+def entries(snapshot: apsw.Connection, wanted: Iterable[int], text_bytes: int = 1_200) -> list[Entry]:
+    """Leaves out any that have been erased."""
+    return [
+        Entry(
+            row, memory_id.hex(), KINDS[kind], text.decode(errors="ignore"), speaker, companion, valid_from,
+            valid_to, Precision(precision), bool(is_summary), subject, note and Note(note),
+            frozenset(map(Mark, marks.split(",") if marks else ())), replaced,
+        )
+        for (
+            row, memory_id, kind, text, speaker, companion, valid_from, valid_to, precision, is_summary,
+            subject, note, marks, replaced,
+        ) in rows(snapshot, _ENTRIES, {"rows": as_json(wanted), "length": text_bytes})
+    ]  # fmt: skip
+
+
+def newest(snapshot: apsw.Connection, now: int, limit: int) -> list[Placed]:
+    """The top of the timeline at Now, straight from the index."""
+    found = (
+        f"SELECT row, valid_from FROM versions v WHERE {BELIEVED} AND {BEGUN} "
+        f"ORDER BY {NEWEST_FIRST} LIMIT :limit"
+    )
+    return [
+        Placed(*each) for each in rows(snapshot, found, {"valid_at": now, "known_at": now, "limit": limit})
+    ]
+
+
+def memory_ids(snapshot: apsw.Connection, wanted: Iterable[int]) -> list[tuple[str, int]]:
+    """The memory of each row that still exists, with that row."""
+    found = "SELECT lower(hex(memory_id)), row FROM json_each(?) j CROSS JOIN versions ON row = j.value"
+    return rows(snapshot, found, (as_json(wanted),))
+
+
+def words_number(row: int, memory_id: bytes, text: str | None) -> int:
+    """Python salts its hash in each process, so this could confirm no guess outside this one."""
+    return -row if text is None else hash((memory_id, text)) & (2**62 - 1)

@@ -1,0 +1,153 @@
+"""The window. It only wires its parts together."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from petmemory_gui.store.database import Database
+from petmemory_gui.ui.background_learning import BackgroundLearning
+from petmemory_gui.ui.centre import Centre
+from petmemory_gui.ui.commands import Commands
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.controls import rule
+from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.leaving import LeaveGuard
+from petmemory_gui.ui.menus import fill_menu_bar
+from petmemory_gui.ui.notices import Notices
+from petmemory_gui.ui.preferences import Preferences
+from petmemory_gui.ui.sidebar import Sidebar
+from petmemory_gui.ui.slider.bar import TimeBar
+from petmemory_gui.ui.state import Page
+from petmemory_gui.ui.timeline.source import TimelineSource
+
+_PAGES_WITH_DETAILS = (Page.TIMELINE, Page.KNOWN, Page.COMPARE)
+_USUAL_SIZE = (1280, 800)
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(self, db: Database, preferences: Preferences, *, is_demo: bool = False) -> None:
+        super().__init__()
+        self.context = context = Context.of(self, db, preferences, is_demo=is_demo)
+        self.source = TimelineSource(context)
+        self.commands = Commands(context)
+        self.guard = LeaveGuard(context)
+        self.notices = Notices(context, self.commands)
+        self.sidebar = Sidebar(context, self.source, self.commands)
+        self.centre = Centre(context, self.source, self.commands)
+        self.details: QWidget | None = None
+        self.time_bar = TimeBar(context, self.source)
+        self._learning = BackgroundLearning(context)
+        self._has_painted = self._has_loaded = False
+        self._lay_out()
+        fill_menu_bar(self.menuBar(), context, self.commands, self.time_bar)
+        self.setWindowTitle(tr("PetMemory (demo)") if is_demo else "PetMemory")
+        self.setAcceptDrops(True)
+        self.commands.demo.setEnabled(not is_demo)
+        self._learning.trouble.connect(self.notices.learning.say)
+        self.centre.timeline.view.activated.connect(self._focus_details)
+        context.state.page_changed.connect(self._show_details)
+        self.source.columns_changed.connect(self._show_details)
+        if not is_demo:
+            context.state.time_settled.connect(lambda: preferences.set_side(context.state.side))
+        self.centre.focus_page()
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._has_loaded and self.source.is_current and self.context.worker.is_idle
+
+    def finish_loading(self) -> None:
+        """All that can wait until the first page has been painted."""
+        if self._has_loaded:
+            return
+        self._has_loaded = True
+        self.source.load()
+        self.notices.check()
+        self.sidebar.count_pages()
+        # Loads the locking library on another thread, ahead of the UI thread's first try-lock.
+        self.context.worker.run(lambda job: job.db.lock.is_free(), owner=self)
+        self._learning.schedule()
+        from petmemory_gui.ui.details.panel import DetailsPanel
+
+        self.details = DetailsPanel(self.context)
+        self._details_layout.addWidget(self.details)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._has_painted:
+            self._has_painted = True
+            QTimer.singleShot(0, self, self.finish_loading)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the file manager delete it
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _dropped_paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.commands.import_paths(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.guard.may_leave(self.close):
+            event.ignore()
+            return
+        self.remember_layout()
+        self.context.worker.close()
+        self.closed.emit()
+
+    def remember_layout(self) -> None:
+        self.context.preferences.set_layout("window", self.saveGeometry())
+        self.context.preferences.set_layout("panes", self._panes.saveState())
+
+    def _lay_out(self) -> None:
+        self._details_pane = QWidget()
+        self._details_pane.setMinimumWidth(290)
+        self._details_layout = QVBoxLayout(self._details_pane)
+        self._details_layout.setContentsMargins(0, 0, 0, 0)
+        self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self.sidebar.setMinimumWidth(200)
+        for pane in (self.sidebar, self.centre, self._details_pane):
+            self._panes.addWidget(pane)
+        self._panes.setStretchFactor(1, 1)
+        self.setCentralWidget(QWidget())
+        layout = QVBoxLayout(self.centralWidget())
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.notices)
+        layout.addWidget(self._panes, 1)
+        layout.addWidget(rule())
+        layout.addWidget(self.time_bar)
+        preferences = self.context.preferences
+        if not self.restoreGeometry(preferences.layout("window")):
+            room = self.screen().availableGeometry()
+            self.resize(min(_USUAL_SIZE[0], room.width()), min(_USUAL_SIZE[1], room.height()))
+        if not self._panes.restoreState(preferences.layout("panes")):
+            details = 350 if self.width() > 1_100 else 290
+            self._panes.setSizes([224, self.width() - 224 - details, details])
+        self._details_pane.setVisible(self.source.total > 0)
+
+    def _show_details(self) -> None:
+        whole = self.source.whole
+        is_empty = (
+            whole.beginnings is None if whole else self._details_pane.isHidden() and not self.source.total
+        )
+        self._details_pane.setVisible(self.context.state.page in _PAGES_WITH_DETAILS and not is_empty)
+
+    def _focus_details(self) -> None:
+        for control in self._details_pane.findChildren(QWidget):
+            if (
+                control.isVisible()
+                and control.isEnabled()
+                and control.focusPolicy() & Qt.FocusPolicy.TabFocus
+            ):
+                control.setFocus(Qt.FocusReason.TabFocusReason)
+                return
+
+
+def _dropped_paths(data: QMimeData) -> list[Path]:
+    return [Path(os.path.normpath(url.toLocalFile())) for url in data.urls() if url.isLocalFile()]

@@ -1,0 +1,1 @@
+"""The "as of" bar along the foot of the window."""

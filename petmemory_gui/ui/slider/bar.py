@@ -1,0 +1,120 @@
+"""The slider with its date field, its steps, the two-way switch and the state of saving."""
+
+from PySide6.QtCore import QDate, QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QButtonGroup, QDateEdit, QHBoxLayout, QVBoxLayout, QWidget
+
+from petmemory_gui.memory.times import end_of_day, from_micros, to_micros
+from petmemory_gui.ui import dates
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.controls import Sentence, button, frame, icon_button, label, speak, tooltip
+from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.slider.track import TimeSlider
+from petmemory_gui.ui.state import Side
+from petmemory_gui.ui.timeline.source import TimelineSource
+from petmemory_gui.ui.wording import side_name
+from petmemory_gui.ui.worker import SaveStatus
+
+_ANNOUNCEMENT_MS = 6_000
+
+
+class TimeBar(QWidget):
+    def __init__(self, context: Context, source: TimelineSource) -> None:
+        super().__init__()
+        self._state, self._worker, self._source = context.state, context.worker, source
+        self.slider = TimeSlider(context, source)
+        self.earlier = icon_button(
+            "previous", tr("Previous change"), lambda: self.slider.step_to_change(later=False)
+        )
+        self.date = self._date_field()
+        self.later = icon_button("next", tr("Next change"), lambda: self.slider.step_to_change(later=True))
+        self.status = Sentence("muted", Qt.AlignmentFlag.AlignRight)
+        self.to_now = button(tr("Back to now"), lambda: self._state.set_moment(None), "primary")
+        self._announcement = QTimer(self, singleShot=True, interval=_ANNOUNCEMENT_MS)
+        self._announcement.timeout.connect(self._show_status)
+
+        controls = QHBoxLayout()
+        controls.setContentsMargins(12, 0, 12, 0)
+        controls.setSpacing(4)
+        controls.addWidget(label(tr("As of"), "muted"))
+        controls.addSpacing(6)
+        for each in (self.earlier, self.date, self.later):
+            controls.addWidget(each)
+        controls.addSpacing(12)
+        controls.addWidget(self._switch())
+        controls.addSpacing(8)
+        controls.addWidget(self.status, 1)
+        controls.addSpacing(10)
+        controls.addWidget(self.to_now)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(6, 8, 6, 6)
+        layout.setSpacing(4)
+        layout.addLayout(controls)
+        layout.addWidget(self.slider)
+
+        source.listing_changed.connect(self._show_time)
+        self._state.announced.connect(self._announce)
+        self._state.erased.connect(self._show_status)
+        self._worker.status_changed.connect(self._show_status)
+        self._show_time()
+        self._show_status()
+
+    def _date_field(self) -> QDateEdit:
+        field = QDateEdit()
+        field.setAccessibleName(tr("Date"))
+        field.setDisplayFormat(dates.day_pattern())
+        field.setCalendarPopup(True)
+        field.setKeyboardTracking(False)
+        field.setMinimumDate(QDate(100, 1, 1))
+        field.dateChanged.connect(self._go_to_day)
+        return field
+
+    def _switch(self) -> QWidget:
+        switch = frame("switch")
+        layout = QHBoxLayout(switch)
+        layout.setContentsMargins(2, 2, 2, 2)
+        layout.setSpacing(2)
+        hints = (
+            tr("Only what had been learned by that date, mistakes included."),
+            tr("That date as it is known today, with later imports and corrections."),
+        )
+        group = QButtonGroup(self)
+        self.sides = {side: button(side_name(side), role="segment") for side in Side}
+        for (side, segment), hint in zip(self.sides.items(), hints, strict=True):
+            segment.setCheckable(True)
+            segment.setToolTip(tooltip(hint))
+            segment.toggled.connect(lambda is_on, side=side: is_on and self._state.set_side(side))
+            group.addButton(segment)
+            layout.addWidget(segment)
+        return switch
+
+    def _go_to_day(self, day: QDate) -> None:
+        is_past = day < dates.to_qdate(from_micros(self._source.now))
+        moment = end_of_day(dates.from_qdate(day), dates.zone()) if is_past else None
+        self._state.set_moment(moment if moment and to_micros(moment) < self._source.now else None)
+        self._show_time()
+
+    def _show_time(self) -> None:
+        state = self._state
+        with QSignalBlocker(self.date):
+            self.date.setDate(dates.to_qdate(from_micros(self._source.moment)))
+        self.sides[state.side].setChecked(True)
+        if self.to_now.isEnabled() == state.is_now:
+            if self.to_now.hasFocus() or self.later.hasFocus():
+                self.slider.setFocus()
+            self.to_now.setEnabled(not state.is_now)
+            self.later.setEnabled(not state.is_now)
+
+    def _announce(self, message: str) -> None:
+        self.status.set_text(message, "text")
+        speak(self.status, message)
+        self._announcement.start()
+
+    def _show_status(self) -> None:
+        self._announcement.stop()
+        match self._worker.status:
+            case SaveStatus.SAVED:
+                self.status.set_text(tr("All changes saved"))
+            case SaveStatus.SAVING:
+                self.status.set_text(tr("Saving…"))
+            case SaveStatus.WAITING:
+                self.status.set_text(tr("Waiting to save"), "warning")

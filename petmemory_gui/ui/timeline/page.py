@@ -1,0 +1,80 @@
+"""The timeline, or what to do when it has nothing to show."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from petmemory_gui.memory.version import Kind
+from petmemory_gui.ui.commands import Commands
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.controls import EmptyState, button, one_line
+from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.state import Side
+from petmemory_gui.ui.timeline.source import TimelineSource
+from petmemory_gui.ui.timeline.view import TimelineView
+from petmemory_gui.ui.wording import side_name
+
+
+class TimelinePage(QStackedWidget):
+    def __init__(self, context: Context, source: TimelineSource, commands: Commands) -> None:
+        super().__init__()
+        self._state, self._source = context.state, source
+        state = context.state
+        self.view = TimelineView(context, source)
+        self.view.addActions([commands.copy, commands.erase_selected, commands.select_all])
+        self.view.menu_requested.connect(commands.show_row_menu)
+        commands.select_all.triggered.connect(self.view.select_all)
+        self._import = button(tr("Import chats…"), commands.import_files.trigger, "primary", icon="import")
+        self._add = button(tr("Add a fact…"), commands.add.trigger)
+        self._demo = button(tr("Look around the demo"), commands.demo.trigger)
+        self._other_side = button(side_name(Side.TRUE), lambda: state.set_side(Side.TRUE), "primary")
+        self._now = button(tr("Back to now"), lambda: state.set_moment(None))
+        self._clear = button(tr("Clear the search"), lambda: state.set_search(""))
+        self._buttons = (self._import, self._other_side, self._add, self._demo, self._now, self._clear)
+        self.empty = EmptyState("", "", *self._buttons)
+        self.addWidget(self.view)
+        self.addWidget(self.empty)
+        self.setFocusProxy(self.view)
+        source.listing_changed.connect(self._choose)
+        self._choose()
+
+    def _choose(self) -> None:
+        if self._source.total:
+            if self.currentWidget() is not self.view:
+                self.setCurrentWidget(self.view)
+                self.empty.say("")
+            return
+        title, hint, *offered = self._explain()
+        self.empty.say(str(title), str(hint))
+        for each in self._buttons:
+            each.setVisible(each in offered)
+        self.setCurrentWidget(self.empty)
+
+    def _explain(self) -> tuple[object, ...]:
+        source, state = self._source, self._state
+        if source.failure:
+            return tr("The memories cannot be shown"), tr(source.failure)
+        if source.listing is None or source.whole is None:
+            return "", tr("Loading…")
+        if source.whole.beginnings is None:
+            hint = tr(
+                "Drop a ChatGPT, Claude or SillyTavern export here to see what your companion knows, "
+                "on any date. Everything stays on this computer."
+            )
+            return tr("No memories yet"), hint, self._import, self._add, self._demo
+        if state.side is Side.THEN and source.listing.learned_later:
+            hint = tr("What is known about this time was imported or learned later.")
+            return tr("Nothing was known yet"), hint, self._other_side, self._now
+        if source.search:
+            title = tr("Nothing matches “{search}”", search=one_line(source.search, 40))
+            if state.is_now:
+                return title, tr("Try fewer words, or another kind of memory."), self._clear
+            return (
+                title,
+                tr("The search stays on this date. The slider marks any matches."),
+                self._now,
+                self._clear,
+            )
+        if not state.is_now:
+            return tr("Nothing yet on this date"), tr("Drag the slider to a later date."), self._now
+        if state.kind in (Kind.PREFERENCE, Kind.RELATIONSHIP):
+            return tr("No facts of this kind yet"), tr("Add one, or accept one under To review."), self._add
+        return tr("Nothing here yet"), tr("Import your chats, or add a fact."), self._import, self._add

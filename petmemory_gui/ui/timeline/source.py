@@ -1,0 +1,164 @@
+"""Keeps the columns in step with the store, and the listing in step with the view state."""
+
+import time
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from petmemory_gui.memory.errors import StoreError
+from petmemory_gui.memory.times import from_micros, to_micros
+from petmemory_gui.store.columns_entries import Placed, newest
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.dates import local_day
+from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.state import Side
+
+if TYPE_CHECKING:  # numpy loads on a worker thread, after the first paint
+    from petmemory_gui.store.columns import Columns
+    from petmemory_gui.store.columns_listing import Listing
+
+_FIRST_PAGE = 200
+_TICK_MS = 20_000
+_SLOW_LOAD = 0.05
+
+
+class TimelineSource(QObject):
+    columns_changed = Signal()
+    listing_changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.window)
+        self._state, self._worker = context.state, context.worker
+        self.whole: Columns | None = None
+        self.narrowed: Columns | None = None  # to the companion and the search
+        self.listing: Listing | None = None
+        self.failure: StoreError | None = None
+        self.moment = self.now
+        self._first_page: list[Placed] = []
+        self._loading: Job | None = None
+        self._is_behind = False
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._catch_up)
+        self._state.time_changed.connect(self._list)
+        self._state.filter_changed.connect(self._on_filter)
+        self._state.store_changed.connect(self._on_store_change)
+        self._state.erased.connect(self._drop)
+        self._tick = QTimer(self, interval=_TICK_MS)
+        self._tick.timeout.connect(self._follow_clock)
+        self._tick.start()
+        self._list()
+
+    @property
+    def now(self) -> int:
+        return max(self._worker.db.clock(), self._worker.stamp.last_transaction)
+
+    @property
+    def total(self) -> int:
+        return self.listing.total if self.listing else len(self._first_page)
+
+    @property
+    def is_current(self) -> bool:
+        return self._loading is None and not self._is_behind
+
+    @property
+    def search(self) -> str:
+        """The search that the listing answers, which lags a moment behind the typing."""
+        return self.narrowed.narrowing.search if self.narrowed else ""
+
+    def page(self, start: int, stop: int) -> list[Placed]:
+        return self.listing.page(start, stop) if self.listing else self._first_page[start:stop]
+
+    def load(self) -> None:
+        """One load at a time, so that a busy store delays the answer but never starves it."""
+        if self._loading is not None:
+            self._is_behind = True
+            return
+        self._rest.stop()
+        self._is_behind = False
+        whole, narrowed, wanted = self.whole, self.narrowed, self._wanted()
+
+        def work(job: Job) -> "tuple[Columns, Columns, float]":
+            from petmemory_gui.store import columns, columns_listing  # noqa: F401
+
+            began, narrowing = time.monotonic(), columns.Narrowing(*wanted)
+            with job.db.read() as snapshot:
+                fresh = (whole or columns.Columns()).refreshed(snapshot, job.progress)
+                can_extend = narrowed and narrowed is not whole and narrowed.narrowing == narrowing
+                if narrowed and can_extend and narrowed.last_erasure == fresh.last_erasure:
+                    part = narrowed.refreshed(snapshot, job.progress)
+                else:
+                    part = fresh.narrowed(snapshot, narrowing)
+            return fresh, part, time.monotonic() - began
+
+        self._loading = self._worker.read(work, self._loaded, owner=self, on_error=self._failed)
+
+    def _wanted(self) -> tuple[str | None, str]:
+        return self._state.companion, self._state.search.strip()
+
+    def _is_narrowed_as_wanted(self) -> bool:
+        part = self.narrowed
+        return part is not None and (part.narrowing.companion, part.narrowing.search) == self._wanted()
+
+    def _loaded(self, answer: "tuple[Columns, Columns, float]") -> None:
+        self.whole, self.narrowed, seconds = answer
+        self._loading = self.failure = None
+        if not self._is_narrowed_as_wanted() or (self._is_behind and seconds < _SLOW_LOAD):
+            self.load()
+        elif self._is_behind:  # an import is running, and needs the processor more than we do
+            self._rest.start(round(min(seconds, 1.0) * 3_000))
+        self._list(is_new=True)
+
+    def _failed(self, error: StoreError) -> None:
+        self._loading, self.failure = None, error
+        self.narrowed = self.listing = None
+        self._first_page = []
+        self.columns_changed.emit()
+        self.listing_changed.emit()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._is_behind:
+            self.load()
+
+    def _on_store_change(self) -> None:
+        if not self._rest.isActive():
+            self.load()
+
+    def _on_filter(self) -> None:
+        if self._is_narrowed_as_wanted():
+            self._list(is_new=True)
+        else:
+            self.load()
+
+    def _drop(self) -> None:
+        self.whole = self.narrowed = self.listing = None
+        self._rest.stop()
+        self._list(is_new=True)
+
+    def _follow_clock(self) -> None:
+        """A fact dated ahead comes into force, and the day turns, with no write to announce it."""
+        if self._state.is_now and self.listing:
+            now, change = self.now, self.listing.next_change()
+            is_new_day = local_day(from_micros(now)) != local_day(from_micros(self.moment))
+            if is_new_day or (change is not None and change <= now):
+                self._list(is_new=True)
+
+    def _list(self, *, is_new: bool = False) -> None:
+        state, columns = self._state, self.narrowed
+        now = max(self.now, columns.last_transaction) if columns else self.now
+        self.moment = now if state.moment is None else to_micros(state.moment)
+        self._first_page = []
+        if columns is not None:
+            from petmemory_gui.store.columns_listing import Listing
+
+            as_known_then = state.side is Side.THEN and not state.is_now
+            self.listing = Listing(columns, self.moment, as_known_then=as_known_then, kind=state.kind)
+        elif state.is_now and state.kind is None and self._wanted() == (None, ""):
+            try:
+                with self._worker.db.read() as snapshot:
+                    self._first_page = newest(snapshot, now, _FIRST_PAGE)
+            except StoreError as error:
+                self.failure = error
+        if is_new:
+            self.columns_changed.emit()
+        self.listing_changed.emit()
