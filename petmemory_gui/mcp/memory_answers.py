@@ -57,6 +57,10 @@ class Done(Answer):
     note: str
 
 
+class Forgotten(Done):
+    still_visible: list[str] | None = Field(None, description="Ids of the messages that it was learned from")
+
+
 def memories(versions: Sequence[Version], zone: tzinfo) -> list[Memory]:
     """Only the longest texts are cut, and all to the same length."""
     room, longest = TEXT_BUDGET, TEXT_BUDGET

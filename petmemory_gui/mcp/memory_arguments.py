@@ -28,7 +28,7 @@ class _Arguments(BaseModel):
 class Remember(_Arguments):
     text: str = Field(description="One short sentence in the person's language, such as 'Lives in Seoul'")
     kind: Literal["preference", "relationship"] = Field(
-        description="preference: what they like or want. relationship: any other fact about them or their people"
+        description="preference: what they like or want. relationship: other facts of them and their people"
     )
     key: str | None = Field(
         None,
@@ -82,7 +82,7 @@ class Recall(_AtAnyDate):
     question: str = Field(
         min_length=1,
         max_length=MAX_SEARCH,
-        description="A question or key words, in the person's language. Matching is by words, so add synonyms",
+        description="A question or key words, in the person's language. It matches words, so add synonyms",
     )
     kind: AnyKind | None = Field(None, description="Default: all kinds")
     limit: int = Field(10, ge=1, le=50)

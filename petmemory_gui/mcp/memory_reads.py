@@ -58,7 +58,7 @@ def recall(call: Call, given: arguments.Recall) -> Recalled:
 
 @tool(Effect.READS)
 def list_memories(call: Call, given: arguments.ListMemories) -> Listed:
-    """List what is known about the person, newest first. For an overview; to answer a question, use recall."""
+    """List what is known about the person, newest first. To answer a question, use recall instead."""
     valid_at, known_at = dates.asking(given.true_on, call.zone), dates.asking(given.known_on, call.zone)
     with call.database.read() as snapshot:
         view = reading.View(

@@ -7,12 +7,13 @@ from datetime import date
 
 from petmemory_gui.mcp import dates
 from petmemory_gui.mcp import memory_arguments as arguments
-from petmemory_gui.mcp.memory_answers import Done, Logged, Saved, memories
+from petmemory_gui.mcp.memory_answers import Done, Forgotten, Logged, Saved, memories
 from petmemory_gui.mcp.service import LOCK_PATIENCE
 from petmemory_gui.mcp.tool import Call, Effect, tool
 from petmemory_gui.memory.times import from_micros
 from petmemory_gui.memory.version import ASSISTANT, USER, Kind, Version
-from petmemory_gui.store import decisions, reading
+from petmemory_gui.store import browsing, decisions, reading
+from petmemory_gui.store.lock import LockBusy
 from petmemory_gui.store.writing import DATED_BY_DAY, PLAIN, Provenance, Writer
 
 
@@ -93,27 +94,38 @@ def correct_fact(call: Call, given: arguments.CorrectFact) -> Saved:
 
 @tool(Effect.ADDS)
 def record_reply(call: Call, given: arguments.RecordReply) -> Done:
-    """Record the reply that you give after a recall, once, so that the person can later see why you said it."""
-    decision_id = call.journal.decision_id(given.recall_id, LOCK_PATIENCE)
-    decision = decisions.add_reply(call.database, decision_id, given.reply, app=call.app, used=given.used)
+    """Record your reply after a recall, once, so that the person can later see why you said it."""
+    if not call.journal.catch_up(LOCK_PATIENCE):
+        raise LockBusy("Another program is holding the store's lock. Nothing was saved.")
+    decision = decisions.add_reply(call.database, given.recall_id, given.reply, app=call.app, used=given.used)
     if decision.reply is None:
         return Done(note="The reply was not kept: remembering is paused, or what it drew on has been erased.")
     return Done(note="Recorded.")
 
 
 @tool(Effect.HIDES)
-def forget(call: Call, given: arguments.Forget) -> Done:
+def forget(call: Call, given: arguments.Forget) -> Forgotten:
     """Only when the person asks you to forget something. Hides memories from every app, at all dates.
     Recall first, and include the messages that repeat the fact. Only the person can erase or restore them."""
-    with _writing(call) as writer:
+    with call.database.write() as transaction:
+        writer, connection = Writer(transaction, call.app), transaction.connection
+        histories = {memory_id: reading.history(connection, memory_id, call.app) for memory_id in given.ids}
+        versions = [version for history in histories.values() for version in history]
+        summaries = {version.memory_id for version in versions if version.is_summary}
         # Hiding a message hides its summary, which could then not be named.
-        is_summary = {memory_id: _is_summary(call, memory_id) for memory_id in given.ids}
-        for memory_id in sorted(is_summary, key=is_summary.__getitem__, reverse=True):
+        for memory_id in sorted(histories, key=lambda memory_id: memory_id not in summaries):
             writer.forget(memory_id)
-    return Done(
-        note="Hidden from every app, but not erased. Tell the person that they can erase it for good, "
+        sources = {
+            said.memory_id for version in versions for said in browsing.learned_from(connection, version)
+        }
+        visible = [said for said in sorted(sources) if reading.history(connection, said, call.app)]
+    note = (
+        "Hidden from every app, but not erased. Tell the person that they can erase it for good, "
         "or restore it, under To review in PetMemory."
     )
+    if visible:
+        note += " The messages in still_visible say the same: forget them too if that is what they want."
+    return Forgotten(note=note, still_visible=visible[: arguments.MAX_BATCH] or None)
 
 
 @contextmanager
@@ -135,11 +147,6 @@ def _dated(when: date | None) -> Provenance:
 def _speaker(given: str) -> str:
     role = given.strip().lower()
     return role if role in (USER, ASSISTANT) else given
-
-
-def _is_summary(call: Call, memory_id: str) -> bool:
-    with call.database.read() as snapshot:
-        return any(version.is_summary for version in reading.history(snapshot, memory_id))
 
 
 def _saved(call: Call, version: Version, *, meant_to_last: bool = False) -> Saved:

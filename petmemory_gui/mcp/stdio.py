@@ -3,13 +3,12 @@
 import logging
 import os
 from datetime import tzinfo
-from typing import Any
+from functools import partial
 
 import anyio
-from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
-from mcp.shared.message import SessionMessage
 
+from petmemory_gui.mcp.pipes import Replies, Requests
 from petmemory_gui.mcp.service import Service
 from petmemory_gui.store.database import Database
 
@@ -32,21 +31,18 @@ async def _serve(database: Database, zone: tzinfo, graph: bool) -> None:
     service, server = build(database, zone)
     server.middleware.clear()  # the SDK's tracing, which an exporter in the environment would send away
     try:
-        await _converse(service, server)
+        async with stdio_server(Requests(partial(_last_answers, service)), Replies()) as (requests, replies):
+            await server.run(requests, replies, server.create_initialization_options())
+    except* BrokenPipeError:
+        pass  # the client has gone
     finally:
         service.journal.close()
 
 
-async def _converse(service: Service, server: Server[Any]) -> None:
-    relay, requests = anyio.create_memory_object_stream[SessionMessage | Exception]()
-    async with stdio_server() as (received, replies), anyio.create_task_group() as tasks:
-        tasks.start_soon(server.run, requests, replies, server.create_initialization_options())
-        async with relay:
-            async for message in received:
-                await relay.send(message)
-            # The SDK drops calls in progress at the end of input, which a script's pipe reaches at once.
-            with anyio.move_on_after(_LAST_ANSWERS):
-                await anyio.sleep(_SETTLING)
-                while service.unanswered:
-                    await anyio.sleep(_SETTLING)
-                await anyio.sleep(_SETTLING)
+async def _last_answers(service: Service) -> None:
+    """The SDK drops the calls in progress when input ends, which a script's pipe does at once."""
+    with anyio.move_on_after(_LAST_ANSWERS):
+        await anyio.sleep(_SETTLING)
+        while service.unanswered:
+            await anyio.sleep(_SETTLING)
+        await anyio.sleep(_SETTLING)

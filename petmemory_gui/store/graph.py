@@ -1,12 +1,13 @@
 """The facts in force that an app may read, seen as a knowledge graph."""
 
+import json
 from collections.abc import Generator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
 import apsw
 
-from petmemory_gui.memory.graph import PERSON, PERSON_TYPE, UNKNOWN_TYPE, part_of
+from petmemory_gui.memory.graph import PERSON, PERSON_TYPE, UNKNOWN_TYPE, Role, part_of
 from petmemory_gui.store.connection import rows
 from petmemory_gui.store.permissions import readable_by
 from petmemory_gui.store.reading import AS_OF
@@ -14,6 +15,7 @@ from petmemory_gui.store.reading import AS_OF
 # A fact keeps its place in the graph when the person changes or corrects it.
 _PLACE = "iif(v.reason = 'added', v.row, (SELECT min(row) FROM versions WHERE memory_id = v.memory_id))"
 _COLUMNS = f"{_PLACE}, v.row, v.memory_id, v.recorded_from, v.text, v.topic, v.detail"
+_FACTS = "FROM versions v INDEXED BY facts_by_kind"  # never a walk through all the messages
 
 
 class HeldFact(NamedTuple):
@@ -36,8 +38,31 @@ class GraphView:
 
     def facts(self) -> list[HeldFact]:
         """Oldest first."""
-        found = f"SELECT {_COLUMNS} FROM versions v INDEXED BY facts_by_kind WHERE {self._held}"
-        return sorted(map(HeldFact._make, rows(self._snapshot, found, self._times)))
+        return self._facts("1")
+
+    def around(self, names: set[str]) -> list[HeldFact]:
+        """These entities' facts and the relations at either end of them, and maybe more. Oldest first."""
+        # The person may have reworded a relation, and then only its text says where it leads.
+        among = "IN (SELECT value FROM json_each(:names))"
+        touching = f"""coalesce(v.topic, :person) {among} OR CASE
+            WHEN instr(v.detail, '"{Role.RELATION}"') AND json_valid(v.detail)
+            THEN v.reason != 'added' OR v.detail ->> 'to' {among} END"""
+        return self._facts(touching, names=json.dumps(list(names)), person=PERSON) if names else []
+
+    def names_mentioning(self, lowered: str) -> set[str]:
+        """A quick first sieve: every entity that holds these lower-case words, and maybe more."""
+        found = f"SELECT v.topic, v.text, v.detail {_FACTS} WHERE {self._held}"
+        facts = rows(self._snapshot, found, self._times)
+        in_json = json.dumps(lowered, ensure_ascii=False)[1:-1]
+        is_implied = any(lowered in word for word in (PERSON, PERSON_TYPE, UNKNOWN_TYPE))
+        return {
+            topic or PERSON
+            for topic, text, detail in facts
+            if is_implied
+            or lowered in text.lower()
+            or (topic and lowered in topic.lower())
+            or (detail and in_json in detail.lower())
+        }
 
     def about(self, name: str, text: str | None = None) -> list[HeldFact]:
         """An entity's own facts and the relations that start from it, or just those with that text."""
@@ -75,6 +100,10 @@ class GraphView:
                 first[fact.topic] = fact
         return {name: fact.place for name, fact in first.items() if name is not None}
 
+    def _facts(self, condition: str, **bindings: str) -> list[HeldFact]:
+        found = f"SELECT {_COLUMNS} {_FACTS} WHERE ({condition}) AND {self._held}"
+        return sorted(map(HeldFact._make, rows(self._snapshot, found, {**self._times, **bindings})))
+
     def _describe(self, name: str) -> tuple[str | None, bool]:
         exists = False
         with closing(self._about(name, None)) as facts:
@@ -85,7 +114,8 @@ class GraphView:
         return None, exists
 
     def _about(self, name: str, text: str | None) -> Generator[HeldFact, None, None]:
-        found = f"SELECT {_COLUMNS} FROM versions v INDEXED BY facts_by_topic WHERE v.topic IS :topic AND {self._held}"
+        found = f"SELECT {_COLUMNS} FROM versions v INDEXED BY facts_by_topic "
+        found += f"WHERE v.topic IS :topic AND {self._held}"
         if text is not None:
             found += " AND substr(v.text, 1, 60) = substr(:text, 1, 60) AND v.text = :text"
         for topic in (name, None) if name == PERSON else (name,):

@@ -1,6 +1,6 @@
 """Parts of the graph, chosen as the reference MCP memory server chooses them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from petmemory_gui.memory.graph import PERSON, Entity, Graph, graph_of, part_of
@@ -17,16 +17,38 @@ class Excerpt:
     left_out: int  # facts that did not fit
 
 
-def excerpt(view: GraphView, wanted: Callable[[Entity], bool] | None, budget: int) -> Excerpt:
-    """The wanted entities, whole, with each relation that touches one; or with None, everything.
+def whole(view: GraphView, budget: int) -> Excerpt:
+    return _excerpt(view, view.facts(), budget)
 
-    Where that comes to more than `budget` characters, the newest facts that fit are kept.
-    """
-    facts = view.facts()
+
+def named(view: GraphView, names: Iterable[str], budget: int) -> Excerpt:
+    return _chosen(view, set(names), lambda _entity: True, budget)
+
+
+def matching(view: GraphView, query: str, budget: int) -> Excerpt:
+    """The whole query, in any case, somewhere in a name, a type or an observation."""
+    lowered = query.lower()
+
+    def matches(entity: Entity) -> bool:
+        return any(
+            lowered in text.lower() for text in (entity.name, entity.entity_type, *entity.observations)
+        )
+
+    return _chosen(view, view.names_mentioning(lowered), matches, budget)
+
+
+def _chosen(view: GraphView, candidates: set[str], wanted: Callable[[Entity], bool], budget: int) -> Excerpt:
+    """The wanted entities, whole, with each relation that touches one."""
+    facts = view.around(candidates)
+    names = {
+        entity.name for entity in graph_of(facts).entities if entity.name in candidates and wanted(entity)
+    }
+    return _excerpt(view, [fact for fact in facts if _touches(fact, names)], budget)
+
+
+def _excerpt(view: GraphView, facts: list[HeldFact], budget: int) -> Excerpt:
+    """Where they come to more than `budget` characters, the newest facts that fit are kept."""
     places = view.entity_places(facts)
-    if wanted is not None:
-        names = {entity.name for entity in graph_of(facts).entities if wanted(entity)}
-        facts = [fact for fact in facts if _touches(fact, names)]
     kept = _newest_within(facts, budget)
     graph = graph_of(kept)
     if places:
@@ -37,20 +59,9 @@ def excerpt(view: GraphView, wanted: Callable[[Entity], bool] | None, budget: in
     return Excerpt(graph, tuple(fact.row for fact in kept), len(facts) - len(kept))
 
 
-def matching(query: str) -> Callable[[Entity], bool]:
-    """The whole query, in any case, somewhere in a name, a type or an observation."""
-    lowered = query.lower()
-    return lambda entity: any(
-        lowered in text.lower() for text in (entity.name, entity.entity_type, *entity.observations)
-    )
-
-
 def _touches(fact: HeldFact, names: set[str]) -> bool:
     if (fact.topic or PERSON) in names:
         return True
-    # Reading a detail is slow, so it is spared where it cannot be a relation's.
-    if fact.detail is None or '"relation"' not in fact.detail:
-        return False
     relation = part_of(fact).relation
     return relation is not None and relation.target in names
 

@@ -41,7 +41,9 @@ class GraphWriter:
                 first.name, first.entity_type, first.observations + entity.observations
             )
         for entity in merged.values():
-            self._remember(entity_facts(entity))
+            # Facts that came another way may already be about it.
+            unheard = tuple(text for text in entity.observations if not self._observed(entity.name, text))
+            self._remember(entity_facts(Entity(entity.name, entity.entity_type, unheard)))
         return new
 
     def create_relations(self, relations: Sequence[Relation]) -> list[Relation]:
@@ -64,7 +66,7 @@ class GraphWriter:
         doomed = set(names)
         self._forget(
             fact
-            for fact in self._view.facts()
+            for fact in self._view.around(doomed)
             if (part := part_of(fact)).entity in doomed or (part.relation and part.relation.target in doomed)
         )
 

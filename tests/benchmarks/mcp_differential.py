@@ -14,9 +14,9 @@ NAMES = ["Mira", "mira", "Pixel", "default_user", "민아", "Nowhere Ltd", 'O"Ne
 TYPES = ["person", "pet", "Preference", "도시", ""]
 VERBS = ["owns", "works_at", "works at", "likes", "친구", ""]
 FACTS = [
-    "Lives in Porto", "lives in porto", "Loves tea", "喜欢喝乌龙茶", "Grey cat\nsleeps a lot", "고양이를 좋아해요",
+    "Lives in Porto", "lives in porto", "Loves tea", "喜欢喝乌龙茶", "Grey cat\nsleeps a lot",
     "Mira (person)", "Mira owns Pixel", " padded ", '{"graph":"relation"}', "100% a_b\\", "nul\0byte", "ΟΔΟΣ",
-    "x" * 60 + "a", "x" * 60 + "b", "line\u2028break",
+    "x" * 60 + "a", "x" * 60 + "b", "line\u2028break", "고양이를 좋아해요",
 ]  # fmt: skip
 QUERIES = [
     "",
