@@ -1,0 +1,1 @@
+"""Every dialog. Each `open_*` function shows one without blocking, and returns it."""

@@ -1,0 +1,129 @@
+"""What an erasure would take, what would stay, and what is out of its reach."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSizePolicy, QWidget
+
+from petmemory_gui.memory.erasure import Preview, Selection
+from petmemory_gui.memory.version import Version
+from petmemory_gui.ui.controls import button, frame, set_role
+from petmemory_gui.ui.dates import short_day_text
+from petmemory_gui.ui.dialogs.fields import column, fill, row, sentence
+from petmemory_gui.ui.dialogs.phrases import files_text, memories_text, quoting_text, sentence_case
+from petmemory_gui.ui.dialogs.table import Table
+from petmemory_gui.ui.i18n import number, tr, trn
+from petmemory_gui.ui.wording import kind_name, speaker_name
+
+
+class PreviewPanel(QWidget):
+    linked_toggled = Signal()
+    more_wanted = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._preview: Preview | None = None
+        self._headline = sentence(role="strong")
+        self._with_them = sentence()
+        self._stays = sentence()
+        self._tick = QCheckBox()
+        self._reach = sentence(role="small")
+        self._summary = frame("note")
+        self._summary.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        column(
+            self._headline,
+            self._with_them,
+            self._stays,
+            self._tick,
+            self._reach,
+            spacing=5,
+            into=self._summary,
+        )
+        self._summary.setContentsMargins(14, 10, 14, 10)
+        self._going = button("", self._list, "tab")
+        self._linked = button("", self._list, "tab")
+        self._more = button(tr("Show more"), self.more_wanted.emit, "link")
+        tabs = QButtonGroup(self)
+        for tab in (self._going, self._linked):
+            tab.setCheckable(True)
+            tabs.addButton(tab)
+        headings = (tr("Date"), tr("Kind"), tr("Memory"))
+        self.table: Table[Version] = Table(tr("Memories in this selection"), headings, _cells, main=2, rows=4)
+        self.table.horizontalHeader().hide()
+        switch = row(self._going, self._linked, None, self._more, spacing=4)
+        column(self._summary, switch, self.table, spacing=6, into=self)
+        self._tick.clicked.connect(self.linked_toggled)
+        self.clear("")
+
+    @property
+    def with_linked(self) -> bool:
+        return self._tick.isChecked()
+
+    def clear(self, message: str) -> None:
+        """Lets go of every memory's words, and unticks: a tick was for the memories that were shown."""
+        self._preview = None
+        self._say(message, is_grave=False)
+        self._tick.setChecked(False)
+        for part in (self._tick, self._linked, self._more):
+            part.hide()
+        for words in (self._with_them, self._stays):
+            fill(words, "")
+        self._reach.setText(_out_of_reach(()))
+        self._going.setText(tr("To be erased"))
+        self._going.setChecked(True)
+        self.table.show_items(())
+
+    def show_preview(self, preview: Preview, selection: Selection) -> None:
+        self._preview = preview
+        going, quoting = memories_text(preview.tally), quoting_text(preview.tally, preview.labels)
+        if going or quoting:
+            self._say(sentence_case(tr("{things} will be erased.", things=going or quoting)), is_grave=True)
+        else:
+            self._say(tr("No memories match, so there is nothing to erase."), is_grave=False)
+        lines = [tr("So will {things}.", things=quoting)] if going and quoting else []
+        if selection.blanks_the_store:
+            lines.append(tr("The store will be left blank, but for a receipt of counts."))
+        fill(self._with_them, " ".join(lines))
+
+        linked = preview.linked_tally.memories
+        stays = tr(
+            "Linked to these, and kept unless you tick: {things}.", things=memories_text(preview.linked_tally)
+        )
+        fill(self._stays, stays if linked and not selection.with_linked else "")
+        self._tick.setText(
+            trn(linked, "Also erase the linked memory", "Also erase the {count} linked memories")
+        )
+        self._tick.setVisible(bool(linked) or selection.with_linked)
+        self._reach.setText(_out_of_reach(preview.files))
+        self._going.setText(tr("To be erased ({count})", count=number(preview.tally.memories)))
+        self._linked.setText(tr("Linked ({count})", count=number(linked)))
+        self._linked.setVisible(bool(linked))
+        if not linked:
+            self._going.setChecked(True)
+        self._list()
+
+    def _say(self, headline: str, *, is_grave: bool) -> None:
+        self._headline.setText(headline)
+        set_role(self._headline, "grave" if is_grave else "strong")
+        set_role(self._summary, "note-danger" if is_grave else "note")
+
+    def _list(self) -> None:
+        if preview := self._preview:
+            is_linked = self._linked.isChecked()
+            items, tally = (
+                (preview.linked, preview.linked_tally) if is_linked else (preview.items, preview.tally)
+            )
+            self.table.show_items(items)
+            self._more.setVisible(len(items) < tally.memories)
+
+
+def _out_of_reach(files: tuple[str, ...]) -> str:
+    if not files:
+        return tr("Files you imported or exported, and other apps’ copies, are not touched.")
+    return tr("Not touched: {files}, your exports, and other apps’ copies.", files=files_text(files))
+
+
+def _cells(version: Version) -> tuple[str, str, str]:
+    if version.is_message:
+        what = speaker_name(version.speaker, version.companion)
+    else:
+        what = tr("Summary") if version.is_summary else kind_name(version.kind)
+    return short_day_text(version.valid_from, year=True), what, version.text

@@ -1,0 +1,241 @@
+"""The controls that dialogs are made of, each with a name for screen readers."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QDate, QPoint, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QCompleter,
+    QDateEdit,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QListView,
+    QPlainTextEdit,
+    QRadioButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from petmemory_gui.memory.times import from_micros
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.controls import label
+from petmemory_gui.ui.dates import day_pattern, from_qdate, local_day, to_qdate
+from petmemory_gui.ui.dialogs.base import ENTER_KEYS
+
+T = TypeVar("T")
+Part = QWidget | QLayout | None  # None takes up the spare room
+
+
+def today(context: Context) -> date:
+    return local_day(from_micros(context.worker.db.clock()))
+
+
+def column(*parts: Part, spacing: int = 10, into: QWidget | None = None) -> QWidget:
+    return _box(QVBoxLayout(), parts, spacing, into)
+
+
+def row(*parts: Part, spacing: int = 8, into: QWidget | None = None) -> QWidget:
+    return _box(QHBoxLayout(), parts, spacing, into)
+
+
+def sentence(text: str = "", role: str = "") -> QLabel:
+    """Wraps, and no word is long enough to widen the dialog."""
+    result = label(text, role, wrap=True)
+    result.setMinimumWidth(1)
+    return result
+
+
+def fill(words: QLabel, text: str) -> None:
+    """An empty label takes no room."""
+    words.setText(text)
+    words.setVisible(bool(text))
+
+
+def captioned(field: QWidget, *below: QWidget) -> QWidget:
+    """The field under its accessible name."""
+    caption = label(field.accessibleName(), "strong")
+    result = column(caption, field, *below, spacing=4)
+    result.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+    return result
+
+
+def line(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
+    result = QLineEdit(text)
+    result.setAccessibleName(name)
+    result.setPlaceholderText(placeholder)
+    return result
+
+
+class FilterLine(QLineEdit):
+    """Enter here means "look for it", so it must not press the dialog's default button."""
+
+    def __init__(self, name: str, placeholder: str, text: str = "") -> None:
+        super().__init__(text)
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in ENTER_KEYS:
+            event.accept()
+
+
+class TextBox(QPlainTextEdit):
+    """Where Enter saves, Shift+Enter starts a new line."""
+
+    def __init__(self, name: str, placeholder: str = "", *, lines: int = 3, enter_saves: bool = True) -> None:
+        super().__init__()
+        self._lines, self._enter_saves = lines, enter_saves
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setTabChangesFocus(True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.fontMetrics().lineSpacing() * self._lines + 22)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if self._enter_saves and event.key() in ENTER_KEYS and not is_shifted:
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
+class DayField(QDateEdit):
+    def __init__(self, name: str, day: date) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setDateRange(QDate(100, 1, 1), QDate(9998, 12, 30))
+        self.setDisplayFormat(day_pattern())
+        self.setCalendarPopup(True)
+        self.setDate(to_qdate(day))
+
+    @property
+    def day(self) -> date:
+        return from_qdate(self.date())
+
+
+class Choice(QComboBox, Generic[T]):
+    """A list of values under their names. A searchable one narrows as the person types."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, options: Sequence[tuple[str, T]], *, searchable: bool = False) -> None:
+        super().__init__()
+        self._values: list[T] = []
+        self._names = QStringListModel(self)
+        view = QListView()
+        view.setUniformItemSizes(True)
+        view.setAccessibleName(name)
+        self.setView(view)
+        self.setModel(self._names)
+        self.setAccessibleName(name)
+        self.setProperty("role", "choice")
+        self.setMaxVisibleItems(12)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        if searchable:
+            self._make_searchable()
+        self.offer(options)
+        self.currentIndexChanged.connect(self.changed)
+        self.editTextChanged.connect(self.changed)
+
+    @property
+    def value(self) -> T:
+        return self._values[max(0, self.currentIndex())]
+
+    @property
+    def is_settled(self) -> bool:
+        """False while what has been typed names none of the options."""
+        return self.currentText() == self.itemText(self.currentIndex())
+
+    def offer(self, options: Sequence[tuple[str, T]], chosen: object = None) -> bool:
+        """Replaces the options without a signal. False if `chosen` is not among them."""
+        self.blockSignals(True)
+        self._values = [value for _, value in options]
+        self._names.setStringList([name for name, _ in options])
+        is_found = self.choose(chosen)
+        self.blockSignals(False)
+        return is_found
+
+    def choose(self, value: object) -> bool:
+        is_found = value in self._values
+        self.setCurrentIndex(next((index for index, each in enumerate(self._values) if each == value), 0))
+        if typed := self.lineEdit():
+            typed.setCursorPosition(0)
+        return is_found
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if self.isEditable() and event.key() in ENTER_KEYS:
+            event.accept()
+
+    def _make_searchable(self) -> None:
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if completer := self.completer():
+            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+            if isinstance(matches := completer.popup(), QListView):
+                matches.setUniformItemSizes(True)
+        if typed := self.lineEdit():
+            typed.setAccessibleName(self.accessibleName())
+            self.activated.connect(lambda: typed.setCursorPosition(0))
+
+
+class Card(QRadioButton):
+    """A radio button with a line of explanation, and room for a count."""
+
+    def __init__(self, title: str, detail: str) -> None:
+        super().__init__()
+        self._detail = detail
+        self.setProperty("role", "card")
+        self.setAccessibleName(title)
+        self.setAccessibleDescription(detail)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.count = label("", "muted")
+        words = column(label(title, "strong"), label(detail, "small"), spacing=0)
+        self._layout = QHBoxLayout(self)
+        self._layout.setContentsMargins(40, 6, 12, 6)
+        self._layout.addWidget(words, 1)
+        self._layout.addWidget(self.count)
+        for each in (words, self.count):
+            each.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def set_count(self, text: str) -> None:
+        self.count.setText(text)
+        self.setAccessibleDescription(f"{text}, {self._detail}")
+
+    def sizeHint(self) -> QSize:
+        return self._layout.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return self._layout.minimumSize()
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+
+def _box(layout: QBoxLayout, parts: Sequence[Part], spacing: int, into: QWidget | None) -> QWidget:
+    result = QWidget() if into is None else into
+    result.setLayout(layout)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QWidget):
+            layout.addWidget(part)
+        else:
+            layout.addLayout(part)
+    return result

@@ -1,0 +1,20 @@
+"""The system's file chooser, without a nested event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def file_chooser(
+    parent: QWidget,
+    title: str,
+    start: QStandardPaths.StandardLocation,
+    on_chosen: Callable[[list[Path]], object],
+) -> QFileDialog:
+    """Set its mode, then call `open`."""
+    chooser = QFileDialog(parent, title, QStandardPaths.writableLocation(start))
+    chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    chooser.filesSelected.connect(lambda names: on_chosen([Path(name) for name in names]))
+    return chooser

@@ -1,0 +1,104 @@
+"""A read-only list in columns, which words only the rows that are on screen."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from petmemory_gui.ui.controls import one_line, tooltip
+from petmemory_gui.ui.dialogs.base import ENTER_KEYS
+from petmemory_gui.ui.theme import colours
+
+T = TypeVar("T")
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_TOOLTIP_LENGTH = 600
+_ROWS_MEASURED = 50
+
+
+class Table(QTableView, Generic[T]):
+    """`main` is the column that takes the spare width."""
+
+    def __init__(
+        self, name: str, headings: Sequence[str], cells: Callable[[T], Sequence[str]], *, main: int, rows: int
+    ) -> None:
+        super().__init__()
+        self._rows, self._main = rows, main
+        self._model = _Model(headings, cells, main)
+        self._model.setParent(self)
+        self.setModel(self._model)
+        self.setAccessibleName(name)
+        self.setProperty("role", "list")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setSectionsClickable(False)
+        header.setResizeContentsPrecision(_ROWS_MEASURED)
+        header.setSectionResizeMode(main, QHeaderView.ResizeMode.Stretch)
+
+    @property
+    def items(self) -> Sequence[T]:
+        return self._model.items
+
+    @property
+    def current(self) -> T | None:
+        chosen = self.selectionModel().selectedRows()
+        return self.items[chosen[0].row()] if chosen else None
+
+    def show_items(self, items: Sequence[T]) -> None:
+        if items == self.items:
+            return
+        self._model.beginResetModel()
+        self._model.items = items
+        self._model.endResetModel()
+        widest = self.fontMetrics().averageCharWidth() * 32
+        for index in range(self._model.columnCount()):
+            if index != self._main:
+                wanted = max(self.sizeHintForColumn(index), self.horizontalHeader().sectionSizeHint(index))
+                self.setColumnWidth(index, min(wanted + 4, widest))
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.verticalHeader().defaultSectionSize() * self._rows + 4)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in ENTER_KEYS:
+            event.accept()
+
+
+class _Model(QAbstractTableModel, Generic[T]):
+    def __init__(self, headings: Sequence[str], cells: Callable[[T], Sequence[str]], main: int) -> None:
+        super().__init__()
+        self.items: Sequence[T] = ()
+        self._headings, self._cells, self._main = headings, cells, main
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.items)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self._headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        is_heading = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return self._headings[section] if is_heading else None
+
+    def data(self, index: Index, role: int = 0) -> str | QColor | None:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return one_line(self._text(index))
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip(one_line(self._text(index), _TOOLTIP_LENGTH))
+        if role == Qt.ItemDataRole.ForegroundRole and index.column() != self._main:
+            return QColor(colours().muted)
+        return None
+
+    def _text(self, index: Index) -> str:
+        return self._cells(self.items[index.row()])[index.column()]

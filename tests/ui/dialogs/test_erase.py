@@ -1,0 +1,249 @@
+from datetime import timedelta
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from petmemory_gui import ClearScope, Kind
+from petmemory_gui.store.folder import DATABASE_FILE
+from petmemory_gui.ui.dialogs.erase import open_erase, open_erase_conversation, open_forget_person
+from tests.bytes_on_disk import on_disk
+from tests.ui.dialogs.driving import (
+    control,
+    dialogs,
+    key,
+    lock_held_elsewhere,
+    only_dialog,
+    pick,
+    press,
+    read_held_elsewhere,
+    set_day,
+    table_rows,
+    words,
+    write,
+)
+
+FIELD = "Type DELETE to confirm"
+SCOPES = ("Conversations", "Preferences", "Relationship", "Everything")
+
+
+@pytest.fixture
+def dialog(context, life, settle):
+    settle(context)
+    opened = open_erase(context)
+    settle(context)
+    return opened
+
+
+def counts(dialog):
+    return [int(control(dialog, scope).count.text()) for scope in SCOPES]
+
+
+def listed(dialog):
+    return [text for _, _, text in table_rows(control(dialog, "Memories in this selection"))]
+
+
+def texts(store):
+    return {version.text for version in store.query()}
+
+
+def confirm(dialog, button):
+    write(dialog, FIELD, "DELETE")
+    press(dialog, button)
+
+
+def test_counts_and_items_follow_every_filter(context, dialog, life, settle):
+    assert counts(dialog) == [3, 1, 1, 5]
+    for name, option, anything, expected in [
+        ("Time range", "Today", "All time", [life.tea]),
+        ("Time range", "Yesterday", "All time", [life.cake]),
+        ("Time range", "Last 7 days", "All time", [life.tea, life.cake]),
+        ("Companion", "Mochi", "All companions", [life.cake, life.old]),
+        ("Conversation", "My sister", "All conversations", [life.old]),
+    ]:
+        pick(dialog, name, option)
+        settle(context)
+        assert listed(dialog) == [version.text for version in expected]
+        assert counts(dialog)[0] == len(expected)
+        pick(dialog, name, anything)
+    write(dialog, "Only those that mention", "quokkacake")
+    settle(context)
+    assert counts(dialog) == [1, 1, 0, 2]
+
+
+def test_chosen_dates_take_in_both_days_and_cannot_run_backwards(context, dialog, life, settle):
+    pick(dialog, "Time range", "Choose dates")
+    set_day(dialog, "First day", life.old.valid_from)
+    set_day(dialog, "Last day", life.cake.valid_from)
+    settle(context)
+    assert listed(dialog) == [life.cake.text, life.old.text]
+    set_day(dialog, "Last day", life.old.valid_from - timedelta(days=1))
+    write(dialog, FIELD, "DELETE")
+    settle(context)
+    assert "must be later" in words(dialog)
+    assert not control(dialog, "Erase").isEnabled()
+
+
+def test_only_the_exact_word_enables_the_button(dialog):
+    for typed in ("delete", "Delete", "DELETE ", " DELETE", "yes", "true", "", "ＤＥＬＥＴＥ", "DELETE"):
+        write(dialog, FIELD, typed)
+        assert control(dialog, "Erase 3 memories").isEnabled() == (typed == "DELETE")
+
+
+def test_the_store_refuses_a_wrong_word_even_if_the_button_is_forced(context, dialog, store, settle):
+    write(dialog, FIELD, "delete")
+    control(dialog, "Erase 3 memories").setEnabled(True)
+    press(dialog, "Erase 3 memories")
+    settle(context)
+    assert "Type DELETE, exactly" in words(dialog)
+    assert len(store.query()) == 5
+
+
+def test_enter_cancels(context, dialog, store, settle):
+    QTest.keyClick(control(dialog, "Only those that mention"), Qt.Key.Key_Return)
+    assert dialog.isVisible()
+    control(dialog, FIELD).setFocus()
+    QTest.keyClicks(control(dialog, FIELD), "DELETE")
+    key(dialog, Qt.Key.Key_Return)
+    settle(context)
+    assert dialogs(context) == []
+    assert len(store.query()) == 5
+
+
+def test_any_change_of_selection_empties_the_field_for_good(context, dialog, settle):
+    for change in (
+        lambda: press(dialog, "Also erase the linked memory"),
+        lambda: press(dialog, "Everything"),
+        lambda: pick(dialog, "Time range", "Today"),
+        lambda: pick(dialog, "Companion", "Mochi"),
+        lambda: pick(dialog, "Conversation", "Tea"),
+        lambda: write(dialog, "Only those that mention", "tea"),
+    ):
+        write(dialog, FIELD, "DELETE")
+        change()
+        control(dialog, FIELD).undo()
+        assert control(dialog, FIELD).text() == ""
+        settle(context)
+
+
+@pytest.mark.parametrize(("name", "typed"), [("Only those that mention", "  "), ("Conversation", "no such")])
+def test_an_unfinished_filter_is_never_read_as_all(context, dialog, settle, name, typed):
+    field = control(dialog, name)
+    field.setEditText(typed) if name == "Conversation" else field.setText(typed)
+    settle(context)
+    write(dialog, FIELD, "DELETE")
+    assert listed(dialog) == []
+    assert not control(dialog, "Erase").isEnabled()
+
+
+@pytest.mark.parametrize("is_ticked", [False, True])
+def test_linked_facts_stay_unless_ticked(context, dialog, life, store, settle, is_ticked):
+    assert "1 preference" in words(dialog)
+    press(dialog, "Linked (1)")
+    assert listed(dialog) == [life.likes.text]
+    if is_ticked:
+        press(dialog, "Also erase the linked memory")
+        settle(context)
+    confirm(dialog, f"Erase {3 + is_ticked} memories")
+    settle(context)
+    assert texts(store) == {life.home.text} | (set() if is_ticked else {life.likes.text})
+    assert only_dialog(context).windowTitle() == "Erased"
+
+
+def test_the_preview_says_what_goes_with_them(context, life, store, settle):
+    store.record_decision(store.recall("quokkacake"), reply="Cake!")
+    dialog = open_erase(context, [life.likes.memory_id])
+    settle(context)
+    assert "1 preference will be erased." in words(dialog)
+    assert "the text of 1 reply record" in words(dialog)
+    assert "not touched" in words(dialog)
+    confirm(dialog, "Erase 1 memory")
+    settle(context)
+    assert len(store.query()) == 4
+
+
+def test_a_long_selection_can_be_listed_in_full(context, store, settle):
+    with store.batch():
+        for number in range(230):
+            store.add_message(f"Message {number}", conversation="long")
+    dialog = open_erase_conversation(context, "long")
+    settle(context)
+    assert len(listed(dialog)) == 200
+    press(dialog, "Show more")
+    settle(context)
+    assert len(listed(dialog)) == 230
+
+
+def test_forgetting_a_person_takes_old_versions_and_leaves_no_trace(context, life, store, folder, settle):
+    friend = store.remember(Kind.RELATIONSHIP, "Best friend is Zelphina", valid_from=life.old.valid_from)
+    store.change(friend.memory_id, "Best friend is Bo")
+    assert on_disk(folder, "Zelphina")
+    dialog = open_forget_person(context)
+    write(dialog, FIELD, "DELETE")
+    settle(context)
+    assert not control(dialog, "Erase").isEnabled()
+    write(dialog, "Name", "Zelphina")
+    settle(context)
+    confirm(dialog, "Erase 3 memories")
+    settle(context)
+    assert only_dialog(context).windowTitle() == "Erased"
+    assert "Zelphina" not in words(context.window, hidden_too=True)
+    assert not on_disk(folder, "Zelphina")
+
+
+@pytest.mark.parametrize("is_noticed", [True, False])
+def test_it_asks_again_if_the_set_changed(context, dialog, store, settle, is_noticed):
+    write(dialog, FIELD, "DELETE")
+    store.add_message("A late arrival")
+    if not is_noticed:
+        press(dialog, "Erase 3 memories")
+    settle(context)
+    assert len(store.query()) == 6
+    assert control(dialog, FIELD).text() == ""
+    assert "Look again" in words(dialog)
+    assert "A late arrival" in listed(dialog)
+
+
+def test_a_write_outside_the_set_does_not_ask_again(context, dialog, store, settle):
+    write(dialog, FIELD, "DELETE")
+    store.remember(Kind.PREFERENCE, "Likes rain")
+    settle(context)
+    assert counts(dialog) == [3, 2, 1, 6]
+    assert control(dialog, "Erase 3 memories").isEnabled()
+
+
+def test_what_another_program_erases_leaves_the_dialog_at_once(context, dialog, store, settle):
+    assert "Wobblesworth" in words(dialog)
+    pick(dialog, "Companion", "Mochi")
+    settle(context)
+    store.clear(ClearScope.EVERYTHING, "DELETE", matching="Zelphina")
+    context.worker.check_store()
+    for _ in range(2):
+        assert "Zelphina" not in words(dialog, hidden_too=True)
+        assert "Wobblesworth" not in words(dialog, hidden_too=True)
+        settle(context)
+    assert control(dialog, "Companion").currentText() == "Mochi"
+    assert listed(dialog) == ["I love quokkacake"]
+
+
+def test_it_waits_for_the_lock_and_can_be_called_off(context, dialog, store, folder, settle, qtbot):
+    with lock_held_elsewhere(folder):
+        confirm(dialog, "Erase 3 memories")
+        qtbot.waitUntil(lambda: "your change is waiting" in words(dialog))
+        assert not dialog.isModal()
+        press(dialog, "Cancel")
+        settle(context)
+    assert "Nothing was erased" in words(dialog)
+    assert len(store.query()) == 5
+
+
+def test_it_says_erased_only_once_scrubbed(context, dialog, folder, settle, qtbot):
+    with read_held_elsewhere(folder / DATABASE_FILE):
+        confirm(dialog, "Erase 3 memories")
+        settle(context)
+        outcome = only_dialog(context)
+        assert outcome.windowTitle() == "Not finished yet"
+        assert "erased" not in words(outcome).lower()
+        assert on_disk(folder, "Lisbon")
+    qtbot.waitUntil(lambda: outcome.windowTitle() == "Erased", timeout=60_000)
+    assert not on_disk(folder, "Lisbon")

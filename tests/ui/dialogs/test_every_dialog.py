@@ -1,0 +1,99 @@
+"""What holds for all of them, in both languages."""
+
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QTableView,
+    QWidget,
+)
+
+from petmemory_gui import Kind
+from petmemory_gui.ui.dialogs import erase, facts
+from petmemory_gui.ui.dialogs.about import open_about
+from petmemory_gui.ui.dialogs.check_gone import open_check_gone
+from petmemory_gui.ui.dialogs.exporting import open_export
+from petmemory_gui.ui.dialogs.importing import open_import
+from petmemory_gui.ui.dialogs.past_imports import open_past_imports
+from petmemory_gui.ui.dialogs.receipts import open_receipts
+from petmemory_gui.ui.dialogs.settings import open_settings
+from petmemory_gui.ui.dialogs.verify import open_verify
+from petmemory_gui.ui.i18n import use_language
+from tests.ui.dialogs.driving import dialogs, key, press, write
+
+PLAIN = [facts.open_add, erase.open_erase, erase.open_forget_person, open_import, open_export]
+PLAIN += [open_past_imports, open_receipts, open_check_gone, open_verify, open_settings, open_about]
+ON_A_FACT = [facts.open_change, facts.open_end, facts.open_correct, facts.open_retract, facts.open_move]
+CONTROLS = QAbstractButton | QAbstractSpinBox | QComboBox | QLineEdit | QPlainTextEdit | QTableView
+
+
+def controls(dialog):
+    return [
+        widget
+        for widget in dialog.findChildren(QWidget)
+        if isinstance(widget, CONTROLS)
+        and widget.isVisible()
+        and widget.isEnabled()
+        and not isinstance(widget.parent(), CONTROLS)
+    ]
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+@pytest.mark.parametrize("show", PLAIN + ON_A_FACT, ids=lambda show: show.__name__)
+def test_it_fits_is_named_is_plain_and_works_by_keyboard(context, life, store, settle, show, language):
+    use_language(language)
+    awkward = "<h1>Big</h1> " + "w" * 3_000
+    fact = store.remember(Kind.PREFERENCE, awkward, companion=awkward[:900])
+    dialog = show(context, fact) if show in ON_A_FACT else show(context)
+    settle(context)
+    assert dialog.windowTitle()
+    assert dialog.minimumSizeHint().width() <= 880
+    assert dialog.minimumSizeHint().height() <= 560
+    assert all(
+        each.textFormat() == Qt.TextFormat.PlainText for each in dialog.findChildren(QLabel) if each.text()
+    )
+
+    reached = set()
+    for _ in range(40):
+        reached.add(dialog.focusWidget())
+        key(dialog, Qt.Key.Key_Tab)
+    for each in controls(dialog):
+        name = each.accessibleName() or (isinstance(each, QAbstractButton) and each.text())
+        assert name
+        is_reached_by_arrows = (
+            isinstance(each, QAbstractButton) and each.isCheckable() and not each.isChecked()
+        )
+        assert each in reached or (
+            is_reached_by_arrows and (isinstance(each, QRadioButton) or each.group())
+        ), name
+    key(dialog, Qt.Key.Key_Escape)
+    assert dialogs(context) == []
+
+
+def test_the_ui_thread_only_try_locks(context, db, life, store, settle, monkeypatch):
+    holders, hold = set(), db.lock.hold
+    
+    def watched(wait):
+        if wait.timeout != 0:
+            holders.add(threading.current_thread())
+        return hold(wait)
+
+    monkeypatch.setattr(db.lock, "hold", watched)
+    press(facts.open_retract(context, life.home), "Stop using")
+    settle(context)
+    dialog = erase.open_erase(context)
+    settle(context)
+    write(dialog, "Type DELETE to confirm", "DELETE")
+    press(dialog, "Erase 3 memories")
+    settle(context)
+    assert len(store.query()) == 1
+    assert holders
+    assert threading.main_thread() not in holders
