@@ -1,0 +1,84 @@
+"""The buttons that change the selected memory. The past is read-only, but erasing reaches every date."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+
+from petmemory_gui.memory.version import Kind, Version
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.controls import button, label
+from petmemory_gui.ui.dialogs import facts
+from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.parts.layouts import column
+
+
+class Verbs(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._version: Version | None = None
+        self._is_in_use = False
+        self._is_now: bool | None = None
+        self._hint = label("", "small", wrap=True)
+        self._change = self._verb(tr("It changed…"), facts.open_change)
+        self._end = self._verb(tr("No longer true…"), facts.open_end)
+        self._correct = self._verb(tr("It was wrong…"), facts.open_correct)
+        self._retract = self._verb(tr("Stop using…"), facts.open_retract)
+        self._move = self._verb(tr("Move…"), facts.open_move)
+        self._erase = button(tr("Erase…"), self._open_erase, "danger")
+        self._buttons = (self._change, self._end, self._correct, self._retract, self._move, self._erase)
+        for each in self._buttons:
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(6)
+        column(self._hint, self._grid, margins=(18, 8, 18, 10), spacing=4, on=self)
+        self._arrange(self._buttons)
+
+    def offer(self, version: Version | None, *, is_in_use: bool = False) -> None:
+        """With no version, several memories are selected, and erasing is all there is."""
+        self._version, self._is_in_use, self._is_now = version, is_in_use, None
+        if version is None:
+            self._arrange((self._erase,))
+        elif version.is_message:
+            self._arrange((self._retract, self._erase))
+        elif version.kind is Kind.CONVERSATION:
+            self._arrange((self._correct, self._retract, self._erase))
+        else:
+            self._arrange(self._buttons)
+        self.follow_slider()
+
+    def follow_slider(self) -> None:
+        version, is_now = self._version, self._context.state.is_now
+        if is_now == self._is_now:
+            return
+        self._is_now = is_now
+        is_believed = version is not None and version.recorded_to is None
+        for each in self._buttons[:-1]:
+            each.setEnabled(is_now and is_believed)
+        if version is None or (is_now and is_believed):
+            hint = ""
+        elif not is_now:
+            hint = tr("Go back to now to make changes.")
+        else:
+            hint = tr("This is an earlier version.") if self._is_in_use else tr("This is no longer used.")
+        self._hint.setText(hint)
+        self._hint.setVisible(bool(hint))
+
+    def _arrange(self, offered: tuple[QPushButton, ...]) -> None:
+        for each in self._buttons:
+            self._grid.removeWidget(each)
+        for place, each in enumerate(offered):
+            self._grid.addWidget(each, place // 2, place % 2)
+        for each in self._buttons:
+            if each.parent() is self:
+                each.setVisible(each in offered)
+
+    def _verb(self, text: str, open_dialog: Callable[[Context, Version], object]) -> QPushButton:
+        return button(text, lambda: self._version and open_dialog(self._context, self._version))
+
+    def _open_erase(self) -> None:
+        from petmemory_gui.ui.dialogs.erase import open_erase
+
+        ids = [self._version.memory_id] if self._version else self._context.state.memory_ids
+        if ids:  # with none, the dialog would offer whole scopes
+            open_erase(self._context, ids)

@@ -1,0 +1,158 @@
+"""What it knows: the facts in force at the slider's date, by topic and person."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from petmemory_gui.memory.access import Mark
+from petmemory_gui.memory.times import from_micros
+from petmemory_gui.memory.version import Kind, Precision
+from petmemory_gui.store.overview import HeldFact, Topic, topics
+from petmemory_gui.store.reading import View, cutoffs
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.controls import EmptyState, button, one_line
+from petmemory_gui.ui.dates import local_day
+from petmemory_gui.ui.i18n import number, tr
+from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.describing import dotted, duration_text, start_day
+from petmemory_gui.ui.parts.layouts import column
+from petmemory_gui.ui.parts.live import LiveView
+from petmemory_gui.ui.parts.row import Heading, Row
+from petmemory_gui.ui.parts.row_list import RowList
+from petmemory_gui.ui.state import Page, Picked, Side
+from petmemory_gui.ui.wording import kind_name
+
+BATCH = 300
+
+
+@dataclass(frozen=True, slots=True)
+class _Known:
+    topics: list[Topic]
+    circumstances: tuple[object, ...]  # whatever else changes the wording
+    side: Side
+    at: datetime = field(compare=False)
+
+
+class KnownPage(LiveView[_Known]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._limit = BATCH
+        self._longest = 1.0
+        self.facts = RowList(
+            tr("What it knows"), self._describe, lambda fact: fact.version.memory_id, many=True
+        )
+        self._add = button(tr("Add a fact…"), self._open_add, "primary")
+        self._review = button(tr("See what is waiting for review"), lambda: self.state.set_page(Page.REVIEW))
+        self._empty = EmptyState("", "", self._add, self._review)
+        column(self.facts, self._empty, on=self)
+        self._empty.hide()
+        self.setFocusProxy(self.facts)
+        self.facts.picked.connect(self._on_picked)
+        self.facts.end_reached.connect(self._load_more)
+        self.state.time_changed.connect(self.catch_up)
+        self.state.filter_changed.connect(self._start_over)
+        self.state.selection_changed.connect(self._follow_selection)
+        self._follow_selection()
+
+    def question(self) -> Callable[[Job], _Known]:
+        state, limit = self.state, self._limit
+        moment, known_at, side, companion, typed = (
+            state.moment,
+            state.known_at,
+            state.side,
+            state.companion,
+            state.search,
+        )
+
+        def read(job: Job) -> _Known:
+            with job.db.read() as snapshot:
+                now = job.db.now(snapshot)
+                valid, known = cutoffs(now, moment, known_at)
+                other = None if moment is None else now if side is Side.THEN else valid
+                view = View(valid, known, companion=companion, facts_only=True)
+                found = topics(snapshot, view, typed=typed, other_known_at=other, limit=limit)
+            at = from_micros(valid)
+            return _Known(found, (local_day(at), moment is None, bool(typed.strip())), side, at)
+
+        return read
+
+    def present(self, answer: _Known) -> None:
+        entries: list[HeldFact | Heading] = []
+        for topic in answer.topics:
+            entries += [Heading(_topic_name(topic), number(topic.total)), *topic.facts]
+        starts = (fact.version.valid_from for topic in answer.topics for fact in topic.facts)
+        self._longest = max(1.0, (answer.at - min(starts, default=answer.at)).total_seconds())
+        self.facts.fill(entries)
+        self.facts.setVisible(bool(entries))
+        self._empty.setVisible(not entries)
+        if not entries:
+            self._explain_emptiness()
+
+    def drop_text(self) -> None:
+        self.facts.fill(())
+
+    def _explain_emptiness(self) -> None:
+        is_searching, is_now = bool(self.state.search.strip()), self.state.is_now
+        if is_searching:
+            self._empty.say(
+                tr("No fact matches"), tr("Try other words, or search the Timeline for messages.")
+            )
+        elif is_now:
+            self._empty.say(
+                tr("It knows no facts yet"),
+                tr("Add one yourself, or accept the ones that PetMemory finds in your conversations."),
+            )
+        else:
+            self._empty.say(tr("No facts on this date"), tr("Move the slider to a later date."))
+        for each in (self._add, self._review):
+            each.setVisible(is_now and not is_searching)
+
+    def _describe(self, fact: HeldFact) -> Row:
+        assert self.shown is not None
+        version, at = fact.version, self.shown.at
+        held = duration_text(version.valid_from, at)
+        badge, ink = "", "warning"
+        if fact.is_disputed:
+            badge = tr("Corrected later") if self.shown.side is Side.THEN else tr("Learned later")
+        elif Mark.FORGOTTEN in fact.marks:
+            badge = tr("Asked to forget")
+        elif fact.marks:
+            badge, ink = tr("Private") if Mark.PRIVATE in fact.marks else tr("Pinned"), "accent"
+        return Row(
+            one_line(version.text),
+            dotted(tr("since {day}", day=start_day(version)), kind_name(version.kind)),
+            tr("at least {duration}", duration=held) if version.precision is Precision.UNKNOWN else held,
+            badge,
+            ink,
+            kind=version.kind,
+            bar=(at - version.valid_from).total_seconds() / self._longest,
+        )
+
+    def _on_picked(self) -> None:
+        self.state.set_selection(
+            Picked(fact.version.memory_id, fact.version.row) for fact in self.facts.chosen
+        )
+
+    def _follow_selection(self) -> None:
+        self.facts.choose(set(self.state.memory_ids))
+
+    def _load_more(self) -> None:
+        if len(self.facts.items) == self._limit:
+            self._limit += BATCH
+            self.refresh()
+
+    def _start_over(self) -> None:
+        self._limit = BATCH
+        self.facts.scrollToTop()
+        self.refresh()
+
+    def _open_add(self) -> None:
+        from petmemory_gui.ui.dialogs.facts import open_add
+
+        open_add(self.context)
+
+
+def _topic_name(topic: Topic) -> str:
+    if topic.name is not None:
+        return one_line(topic.name, 80)
+    return tr("Your preferences") if topic.facts[0].version.kind is Kind.PREFERENCE else tr("About you")

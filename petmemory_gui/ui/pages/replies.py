@@ -1,0 +1,103 @@
+"""Replies: pick one to see what the companion had in front of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from petmemory_gui.memory.decision import Decision
+from petmemory_gui.store.decisions_listing import decisions, resting_on_mistakes
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.controls import EmptyState, button, one_line
+from petmemory_gui.ui.dates import month_text
+from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.pages.replay import ReplayView
+from petmemory_gui.ui.parts.describing import brief_day, dotted, reply_title
+from petmemory_gui.ui.parts.layouts import column, list_and_detail
+from petmemory_gui.ui.parts.live import LiveView
+from petmemory_gui.ui.parts.navigation import ReplyChoice
+from petmemory_gui.ui.parts.row import Heading, Row
+from petmemory_gui.ui.parts.row_list import RowList
+from petmemory_gui.ui.state import Page
+
+BATCH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _Listed:
+    decision: Decision
+    rests_on_mistake: bool
+
+
+class RepliesPage(LiveView[list[_Listed]]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._limit = BATCH
+        self._choice = ReplyChoice.of(self.state)
+        self.replies = RowList(tr("Replies"), _describe, lambda listed: listed.decision.id)
+        self.replay = ReplayView(context)
+        self._both = list_and_detail(self.replies, self.replay)
+        self._empty = EmptyState(
+            tr("No replies yet"),
+            tr(
+                "When an assistant answers from these memories, you can see here what it knew at that moment."
+            ),
+            button(tr("Connect an assistant"), lambda: self.state.set_page(Page.APPS), "primary"),
+        )
+        column(self._both, self._empty, on=self)
+        self._empty.hide()
+        self.setFocusProxy(self.replies)
+        self.replies.picked.connect(self._on_picked)
+        self.replies.end_reached.connect(self._load_more)
+        self._choice.changed.connect(self._follow_choice)
+        self.state.filter_changed.connect(self.refresh)
+        self._follow_choice()
+
+    def question(self) -> Callable[[Job], list[_Listed]]:
+        companion, limit = self.state.companion, self._limit
+
+        def read(job: Job) -> list[_Listed]:
+            found = decisions(job.db, companion=companion, limit=limit)
+            mistaken = resting_on_mistakes(job.db, [each.id for each in found])
+            return [_Listed(each, each.id in mistaken) for each in found]
+
+        return read
+
+    def present(self, answer: list[_Listed]) -> None:
+        entries: list[_Listed | Heading] = []
+        month = None
+        for listed in answer:
+            if month != (month := month_text(listed.decision.at, year=True)):
+                entries.append(Heading(month))
+            entries.append(listed)
+        is_first = not self.replies.items
+        self.replies.fill(entries)
+        if is_first and self.replies.currentIndex().isValid():
+            self.replies.scrollTo(self.replies.currentIndex(), RowList.ScrollHint.PositionAtCenter)
+        has_any = bool(answer) or self._choice.decision_id is not None
+        self._both.setVisible(has_any)
+        self._empty.setVisible(not has_any)
+
+    def drop_text(self) -> None:
+        self.replies.fill(())
+
+    def _on_picked(self) -> None:
+        for listed in self.replies.chosen:
+            self._choice.choose(listed.decision.id)
+
+    def _follow_choice(self) -> None:
+        self.replies.choose({self._choice.decision_id} - {None})
+
+    def _load_more(self) -> None:
+        if len(self.replies.items) == self._limit:
+            self._limit += BATCH
+            self.refresh()
+
+
+def _describe(listed: _Listed) -> Row:
+    decision = listed.decision
+    return Row(
+        reply_title(decision),
+        dotted(brief_day(decision.at), decision.app and one_line(decision.app, 40)),
+        badge=tr("Corrected later") if listed.rests_on_mistake else "",
+        ink="text" if decision.reply else "muted",
+    )

@@ -1,0 +1,1 @@
+"""Pieces that the details panel and the pages share."""

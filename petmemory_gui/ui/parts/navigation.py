@@ -1,0 +1,34 @@
+"""Going from one view to something in another."""
+
+from PySide6.QtCore import QObject, Signal
+
+from petmemory_gui.memory.version import Version
+from petmemory_gui.ui.state import Page, ViewState
+
+
+class ReplyChoice(QObject):
+    """The reply that is open. It hangs on the view state, since it can be chosen before its page exists."""
+
+    changed = Signal()
+
+    def __init__(self, state: ViewState) -> None:
+        super().__init__(state)
+        self.decision_id: str | None = None
+
+    @classmethod
+    def of(cls, state: ViewState) -> "ReplyChoice":
+        return state.findChild(cls) or cls(state)
+
+    def choose(self, decision_id: str) -> None:
+        self.decision_id = decision_id
+        self.changed.emit()
+
+
+def show_reply(state: ViewState, decision_id: str) -> None:
+    state.set_page(Page.REPLIES)
+    ReplyChoice.of(state).choose(decision_id)
+
+
+def show_memory(state: ViewState, version: Version) -> None:
+    state.set_page(Page.TIMELINE)
+    state.select(version.memory_id, version.row)
