@@ -9,9 +9,10 @@ import pathlib, sys
 files = [p for p in pathlib.Path(sys.argv[1]).rglob("*") if p.is_file() and p.stat().st_size]
 data = b"\\0".join(p.read_bytes() for p in files if sys.platform != "win32" or not p.name.endswith("-shm"))
 lower = data.lower()
+unspaced = b" ".join(set(lower.split(b" "))).replace(bytes(64), bytes(32))  # the same words, far shorter
 for number, line in enumerate(sys.stdin):
     needle = bytes.fromhex(line)
-    if needle.lower() in lower:
+    if needle.lower() in (lower if b" " in needle else unspaced):
         print(number)
 """
 

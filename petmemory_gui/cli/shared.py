@@ -4,13 +4,12 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta, tzinfo
-from functools import cache
+from datetime import date, datetime, timedelta
 from typing import TYPE_CHECKING
 
 import click
 
-from petmemory_gui.memory.times import end_of_day, start_of_day
+from petmemory_gui.memory.times import end_of_day, local_zone, start_of_day
 from petmemory_gui.memory.version import Kind, Precision, Version
 
 if TYPE_CHECKING:
@@ -33,18 +32,6 @@ class Invocation:
         if warning := database.clock_warning():
             click.echo(f"petmemory: warning: {warning}", err=True)
         return database
-
-
-@cache
-def local_zone() -> tzinfo:
-    import tzlocal
-
-    try:
-        return tzlocal.get_localzone()
-    except (LookupError, ValueError, OSError):  # TZ holds a rule, or a name that is no zone
-        zone = datetime.now().astimezone().tzinfo
-        assert zone is not None
-        return zone
 
 
 class Moment(click.ParamType[datetime]):
@@ -107,8 +94,9 @@ def print_json(fields: Mapping[str, object]) -> None:
 
 def version_fields(version: Version) -> dict[str, object]:
     names = (
-        "id", "memory_id", "kind", "text", "speaker", "valid_from", "valid_to", "recorded_from", "recorded_to",
-        "key", "topic", "companion", "conversation", "is_summary", "precision", "reason", "note", "checksum",
+        "id", "memory_id", "kind", "text", "speaker", "valid_from", "valid_to", "recorded_from",
+        "recorded_to", "key", "topic", "companion", "conversation", "is_summary", "precision", "reason",
+        "note", "checksum",
     )  # fmt: skip
     source = {name: getattr(version.source, name) for name in ("app", "import_id", "file", "origin")}
     return {name: getattr(version, name) for name in names} | {"source": source}

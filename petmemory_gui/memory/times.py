@@ -1,6 +1,7 @@
 """Instants as UTC microseconds, and dates as people give them."""
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import cache
 
 from petmemory_gui.memory.errors import InvalidInput
 
@@ -31,6 +32,19 @@ def from_micros(micros: int) -> datetime:
 
 def optional_time(micros: int | None) -> datetime | None:
     return None if micros is None else EPOCH + MICROSECOND * micros
+
+
+@cache
+def local_zone() -> tzinfo:
+    """The person's zone, with its rules for other dates."""
+    import tzlocal
+
+    try:
+        return tzlocal.get_localzone()
+    except (LookupError, ValueError, OSError):  # TZ holds a rule, or a name that is no zone
+        zone = datetime.now().astimezone().tzinfo
+        assert zone is not None
+        return zone
 
 
 def start_of_day(day: date, zone: tzinfo) -> datetime:

@@ -7,7 +7,10 @@ pairs of characters plus its last character. Any part of a run is then a phrase 
 import re
 import unicodedata
 
-CJK = "\u1100-\u11ff\u3005-\u3007\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U000323af"
+_HANGUL = "\u1100-\u11ff\uac00-\ud7a3"
+_KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
+_HAN = "\u3005-\u3007\u3400-\u9fff\U00020000-\U000323af"
+CJK = _HANGUL + _KANA + _HAN
 CJK_RUN = re.compile(f"[{CJK}]+")
 _LETTER = f"[^\\W_{CJK}]"
 _WORD = re.compile(f"[{CJK}]+|{_LETTER}+")

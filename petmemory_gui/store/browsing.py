@@ -26,15 +26,16 @@ class Repeat:
 
 def learned_from(snapshot: apsw.Connection, version: Version, known_at: int = _ALWAYS) -> list[Version]:
     """The memories, usually messages, that these words were drawn from. Oldest link first."""
-    found = f"SELECT (SELECT max(row) FROM versions WHERE memory_id = s.cited) {_SAME_WORDS} AND s.cited IS NOT NULL"
-    cited = column(snapshot, f"{found} ORDER BY s.row", _about(version, known_at))
+    found = f"SELECT (SELECT max(row) FROM versions WHERE memory_id = s.cited) {_SAME_WORDS}"
+    cited = column(snapshot, f"{found} AND s.cited IS NOT NULL ORDER BY s.row", _about(version, known_at))
     return versions_by_row(snapshot, dict.fromkeys(row for row in cited if row is not None))
 
 
 def repeats(snapshot: apsw.Connection, version: Version, known_at: int = _ALWAYS) -> list[Repeat]:
     found = (
         "SELECT s.at, s.app, (SELECT id FROM imports WHERE row = s.import), "
-        f"(SELECT file FROM imports WHERE row = s.import), s.origin {_SAME_WORDS} AND s.cited IS NULL ORDER BY s.row"
+        f"(SELECT file FROM imports WHERE row = s.import), s.origin "
+        f"{_SAME_WORDS} AND s.cited IS NULL ORDER BY s.row"
     )
     return [
         Repeat(from_micros(at), Source(*whence))
@@ -53,7 +54,8 @@ def conversation_rows(snapshot: apsw.Connection, name: str, valid_at: int, known
     found = rows(
         snapshot,
         "SELECT v.valid_from, v.row, v.import FROM versions v "
-        f"WHERE v.conversation = (SELECT row FROM conversations WHERE name = :name) AND {AS_OF} ORDER BY v.row",
+        f"WHERE v.conversation = (SELECT row FROM conversations WHERE name = :name) "
+        f"AND {AS_OF} ORDER BY v.row",
         {"name": name, "valid_at": valid_at, "known_at": known_at},
     )
     is_imported = all(import_row is not None for _, _, import_row in found)

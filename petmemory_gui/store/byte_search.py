@@ -28,7 +28,7 @@ def find_in_files(folder: Path, word: str) -> list[Sighting]:
         input=checked_text(word, "word", MAX_NAME).encode(),  # not an argument, which other programs can see
         capture_output=True,
         check=False,
-        creationflags=subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     sightings = [Sighting(**json.loads(line)) for line in answer.stdout.splitlines()]
     if answer.returncode and not sightings:

@@ -27,14 +27,14 @@ def preview(db: Database, selection: Selection, limit: int | None = 200) -> Prev
     _refuse_inside_batch(db)
     with db.read() as snapshot:
         plan = Plan(snapshot, selection)
-        imported = f"SELECT file FROM imports WHERE file IS NOT NULL AND row IN (SELECT v.import FROM {DOOMED_VERSIONS})"
+        imported = f"SELECT file FROM imports WHERE row IN (SELECT v.import FROM {DOOMED_VERSIONS})"
         return Preview(
             tally=plan.tally(),
             items=_listed(snapshot, DOOMED_VERSIONS, limit),
             linked_tally=plan.linked_tally(),
             linked=_listed(snapshot, "linked CROSS JOIN versions v USING (memory_id)", limit),
             labels=len(plan.named_conversations) + len(plan.named_imports),
-            files=tuple(dict.fromkeys(column(snapshot, imported))),
+            files=tuple(dict.fromkeys(filter(None, column(snapshot, imported)))),
             fingerprint=plan.fingerprint(),
         )
 

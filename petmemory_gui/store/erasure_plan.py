@@ -62,14 +62,15 @@ _COPIES = f"""
     SELECT copy.memory_id FROM {DOOMED_VERSIONS} CROSS JOIN versions copy ON copy.valid_from = v.valid_from
     WHERE v.kind = 0 AND v.precision = 'exact' AND copy.kind = 0 AND copy.text = v.text
 """
+_DOOMED_FACTS = f"SELECT v.text FROM {DOOMED_VERSIONS} WHERE v.kind != 0"
 _QUOTING_SUGGESTIONS = f"""
     SELECT g.row FROM doomed_memories d CROSS JOIN suggestions g ON g.message_id = d.memory_id
     UNION
     SELECT g.row FROM {DOOMED_VERSIONS} CROSS JOIN sources s ON s.memory_id = v.memory_id
     CROSS JOIN suggestions g ON g.message_id = s.cited AND g.kind = v.kind
     UNION
-    SELECT row FROM suggestions WHERE EXISTS (SELECT 1 FROM {DOOMED_VERSIONS} WHERE v.kind != 0)
-    AND text IN (SELECT v.text FROM {DOOMED_VERSIONS} WHERE v.kind != 0)
+    SELECT row FROM suggestions WHERE EXISTS ({_DOOMED_FACTS})
+    AND (text IN ({_DOOMED_FACTS}) OR ends IN ({_DOOMED_FACTS}))
 """
 
 
@@ -124,7 +125,8 @@ class Plan:
         return digest.hexdigest()
 
     def _count(self, versions: str) -> list[int]:
-        groups = f"SELECT max(v.row), iif(v.kind = 0, v.is_summary, v.kind + 1) AS sort FROM {versions} GROUP BY v.memory_id"
+        sort = "iif(v.kind = 0, v.is_summary, v.kind + 1)"
+        groups = f"SELECT max(v.row), {sort} AS sort FROM {versions} GROUP BY v.memory_id"
         found = dict(rows(self._connection, f"SELECT sort, count(*) FROM ({groups}) GROUP BY sort"))
         return [found.get(sort, 0) for sort in range(4)]
 
@@ -167,7 +169,8 @@ class Plan:
         has_words = "coalesce(d.question, d.reply, d.companion) IS NOT NULL"
         self._run(
             "INSERT OR IGNORE INTO doomed_decisions SELECT d.row FROM doomed "
-            f"CROSS JOIN evidence e ON e.version = doomed.row CROSS JOIN decisions d ON d.row = e.decision WHERE {has_words}"
+            "CROSS JOIN evidence e ON e.version = doomed.row "
+            f"CROSS JOIN decisions d ON d.row = e.decision WHERE {has_words}"
         )
         # A question and its reply are conversation too, whatever they drew on.
         if self._is_by_content and "0" in self._kinds:
@@ -181,7 +184,8 @@ class Plan:
         if self._selection.memory_ids is None:
             where = f"g.kind IN ({self._kinds}) AND {_within(self._filters, 'g.said_at', 'g.companion')}"
             if not self._is_by_content:
-                where += f" AND EXISTS (SELECT 1 FROM versions v WHERE v.memory_id = g.message_id AND {_filed(self._filters)})"
+                message = "SELECT 1 FROM versions v WHERE v.memory_id = g.message_id"
+                where += f" AND EXISTS ({message} AND {_filed(self._filters)})"
             words = "g.text, g.quote, g.key, g.topic"
             self._add_fitting("doomed_suggestions", f"SELECT g.row, {words} FROM suggestions g WHERE {where}")
 
@@ -210,8 +214,10 @@ def checked_filters(selection: Selection) -> Bindings:
     if since is not None and until is not None and until <= since:
         raise InvalidInput("The end date must be later than the start date.")
     names = ("companion", "matching", "conversation", "import_id")
-    return {"since": since, "until": until} | {
-        name: checked_name(getattr(selection, name), name) for name in names
+    return {
+        "since": since,
+        "until": until,
+        **{name: checked_name(getattr(selection, name), name) for name in names},
     }
 
 

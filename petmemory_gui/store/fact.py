@@ -17,8 +17,10 @@ _NOT_FORGOTTEN = """NOT EXISTS (
 _REPEATS = """
     SELECT s.holds_at FROM sources s JOIN versions v ON v.row = s.version
     WHERE s.memory_id = :memory AND s.holds_at IS NOT NULL AND v.text = :text AND NOT EXISTS (
-        SELECT 1 FROM versions gone WHERE gone.memory_id = :memory AND +gone.recorded_to > s.at AND NOT EXISTS (
-            SELECT 1 FROM versions next WHERE next.memory_id = :memory AND next.recorded_from = gone.recorded_to))
+        SELECT 1 FROM versions gone WHERE gone.memory_id = :memory AND +gone.recorded_to > s.at
+        AND NOT EXISTS (
+            SELECT 1 FROM versions next WHERE next.memory_id = :memory
+            AND next.recorded_from = gone.recorded_to))
 """
 
 
@@ -157,7 +159,8 @@ def find_fact(transaction: Transaction, draft: Draft) -> Fact | None:
         # An earlier start joins a held fact only where no other value of that fact lies between.
         found = """
             substr(text, 1, 60) = substr(:text, 1, 60) AND kind != 0 AND +kind = :kind AND text = :text
-            AND recorded_to IS NULL AND (:topic IS NULL OR topic = :topic) AND (:detail IS NULL OR detail = :detail)
+            AND recorded_to IS NULL
+            AND (:topic IS NULL OR topic = :topic) AND (:detail IS NULL OR detail = :detail)
             AND +valid_from < :until AND (valid_to IS NULL OR valid_to > :valid_from) AND NOT EXISTS (
                 SELECT 1 FROM versions other WHERE other.memory_id = v.memory_id AND other.recorded_to IS NULL
                 AND +other.valid_from < v.valid_from AND other.valid_to > :valid_from)"""
@@ -173,7 +176,8 @@ def find_fact(transaction: Transaction, draft: Draft) -> Fact | None:
 def add_citations(transaction: Transaction, row: int, cited: Sequence[bytes]) -> None:
     if cited:
         transaction.connection.executemany(
-            "INSERT INTO sources (memory_id, version, at, cited) SELECT v.memory_id, ?1, ?2, ?3 FROM versions v "
+            "INSERT INTO sources (memory_id, version, at, cited) "
+            "SELECT v.memory_id, ?1, ?2, ?3 FROM versions v "
             "WHERE v.row = ?1 AND NOT EXISTS (SELECT 1 FROM sources WHERE cited = ?3 AND version = ?1)",
             [(row, transaction.at, memory_id) for memory_id in cited],
         )

@@ -1,4 +1,4 @@
-"""Markers of erased imported items, so that importing the same file again does not bring them back.
+"""Markers of erased items, so that importing the same file again, or a backup, does not revive them.
 
 A marker is made from an item's id or position, never from its text, and is keyed to this store.
 """

@@ -56,7 +56,8 @@ def stream(
         raise InvalidInput("limit must be a whole number, 0 or more.")
     where, bindings = conditions(snapshot, view)
     bindings |= {"limit": -1 if limit is None else min(limit, 2**62), "offset": offset}
-    found = f"SELECT {VERSION_COLUMNS} FROM versions v WHERE {where} ORDER BY {NEWEST_FIRST} LIMIT :limit OFFSET :offset"
+    found = f"SELECT {VERSION_COLUMNS} FROM versions v WHERE {where} ORDER BY {NEWEST_FIRST}"
+    found += " LIMIT :limit OFFSET :offset"
     return map(to_version, snapshot.execute(found, bindings))
 
 

@@ -18,7 +18,8 @@ _CHUNK = 5_000
 # Deleting securely from the index costs about as much a row as rewriting it costs for this many.
 _REWRITE_RATIO = 100
 _FEWEST_TO_REWRITE = 200
-_GONE = "(SELECT memory_id FROM doomed_memories d WHERE NOT EXISTS (SELECT 1 FROM versions WHERE memory_id = d.memory_id))"
+_GONE = """(SELECT memory_id FROM doomed_memories d
+    WHERE NOT EXISTS (SELECT 1 FROM versions WHERE memory_id = d.memory_id))"""
 
 
 def remove(
@@ -36,7 +37,8 @@ def remove(
     for table, memory in (("sources", "cited"), ("marks", "memory_id"), ("spent_messages", "message_id")):
         rows(connection, f"DELETE FROM {table} WHERE {memory} IN {_GONE}")
     connection.executemany(
-        "DELETE FROM conversations WHERE row = ?1 AND NOT EXISTS (SELECT 1 FROM versions WHERE conversation = ?1)",
+        "DELETE FROM conversations WHERE row = ?1 "
+        "AND NOT EXISTS (SELECT 1 FROM versions WHERE conversation = ?1)",
         [(row,) for row in conversations],
     )
     # With the rest of a file at hand, its checksum would confirm a guess at the erased part.
@@ -53,7 +55,8 @@ def remove_all(transaction: Transaction) -> None:
     connection = transaction.connection
     was_paused = permissions.is_paused(connection)
     counters = rows(connection, "SELECT name, seq FROM sqlite_sequence")
-    own = "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type != 'shadow' AND name NOT LIKE 'sqlite%'"
+    own = """SELECT name FROM pragma_table_list
+        WHERE schema = 'main' AND type != 'shadow' AND name NOT LIKE 'sqlite%'"""
     for table in column(connection, own):
         rows(connection, f'DROP TABLE main."{table}"')
     rows(connection, ALL_TABLES)
@@ -63,7 +66,8 @@ def remove_all(transaction: Transaction) -> None:
 
 def _blank_quoting_titles(connection: apsw.Connection) -> None:
     """A title goes if it has a word from the erased messages that no remaining message has."""
-    titled = f"SELECT row, title FROM conversations WHERE title IS NOT NULL AND row IN (SELECT v.conversation FROM {DOOMED_VERSIONS})"
+    titled = f"""SELECT row, title FROM conversations
+        WHERE title IS NOT NULL AND row IN (SELECT v.conversation FROM {DOOMED_VERSIONS})"""
     texts = "SELECT text FROM versions WHERE conversation = ? AND (row IN doomed) = ?"
     for conversation, title in rows(connection, titled):
         if not value(connection, f"{texts} LIMIT 1", (conversation, False)):
@@ -105,7 +109,7 @@ def _remove_quotes(connection: apsw.Connection) -> None:
 
 
 def _remove_sources(transaction: Transaction, selection: Selection) -> list[int]:
-    """Leaves a marker for each imported item that goes. Returns the imports that lost a source."""
+    """Leaves a marker for each item that goes. Returns the imports that lost a source."""
     connection = transaction.connection
     going = "memory_id IN doomed_memories AND version IN doomed"
     whole_import = Selection(import_id=selection.import_id, with_linked=selection.with_linked)
@@ -114,6 +118,8 @@ def _remove_sources(transaction: Transaction, selection: Selection) -> list[int]
     removing = f"DELETE FROM sources WHERE {going} RETURNING import, coalesce(marker, identity)"
     removed = rows(connection, removing, {"import_id": selection.import_id})
     digests = column(connection, f"SELECT coalesce(v.marker, v.identity) FROM {DOOMED_VERSIONS}")
+    # A backup knows a memory by its id.
+    digests += column(connection, "SELECT memory_id FROM doomed_memories")
     markers.place(transaction, [digest for digest in (*digests, *(row[1] for row in removed)) if digest])
     return list({row[0] for row in removed})
 

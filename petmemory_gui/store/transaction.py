@@ -11,8 +11,8 @@ from petmemory_gui.store.connection import rows, value
 from petmemory_gui.store.rows import Draft
 
 INSERT_VERSION = (
-    f"INSERT INTO versions ({checksums.CHECKED_COLUMNS}, "
-    f"row, checksum, length, conversation, import, identity, marker, recorded_to) VALUES ({', '.join('?' * 28)})"
+    f"INSERT INTO versions ({checksums.CHECKED_COLUMNS}, row, checksum, length, "
+    f"conversation, import, identity, marker, recorded_to) VALUES ({', '.join('?' * 28)})"
 )
 INSERT_SEARCH = "INSERT INTO search (rowid, body, labels, speaker, heads) VALUES (?, ?, ?, ?, ?)"
 SearchEntry = tuple[int, str, str, str, str]

@@ -20,7 +20,8 @@ _SHAPE = "SELECT name, sql FROM main.sqlite_schema WHERE type IN ('table', 'trig
 
 _OVERLAPS = """
     SELECT DISTINCT a.memory_id FROM versions a JOIN versions b ON b.memory_id = a.memory_id AND b.row > a.row
-    WHERE max(a.recorded_from, b.recorded_from) < min(coalesce(a.recorded_to, :open), coalesce(b.recorded_to, :open))
+    WHERE max(a.recorded_from, b.recorded_from)
+        < min(coalesce(a.recorded_to, :open), coalesce(b.recorded_to, :open))
     AND max(a.valid_from, b.valid_from) < min(coalesce(a.valid_to, :open), coalesce(b.valid_to, :open))
 """
 
@@ -50,6 +51,8 @@ def verify(db: Database, progress: Callable[[int, int], None] | None = None) -> 
 
 
 def _database_problems(snapshot: apsw.Connection) -> Iterator[Phrase]:
+    # Without a query first, FTS5 checks against the index as this connection last saw it, and cries wolf.
+    rows(snapshot, "SELECT rowid FROM search WHERE search MATCH 'any' LIMIT 1")
     for report in column(snapshot, "PRAGMA main.integrity_check(20)"):
         if report != "ok":
             yield Phrase("The database is damaged: {cause}", cause=report)
@@ -112,7 +115,8 @@ def _index_problems(snapshot: apsw.Connection) -> Iterator[Phrase]:
         yield Phrase("The search index has {count} entries that belong to no version.", count=stray)
     if not value(snapshot, "SELECT v FROM search_config WHERE k = 'secure-delete'"):
         yield Phrase("The search index is no longer set to delete securely.")
-    altered = "SELECT count(*) FROM evidence e LEFT JOIN versions v ON v.row = e.version WHERE v.checksum IS NOT e.checksum"
+    altered = """SELECT count(*) FROM evidence e LEFT JOIN versions v ON v.row = e.version
+        WHERE v.checksum IS NOT e.checksum"""
     if count := value(snapshot, altered):
         yield Phrase(
             "{count} pieces of evidence no longer match the versions that replies drew on.", count=count

@@ -1,0 +1,120 @@
+"""The lossless backup: JSON lines of records, between a first line and a last that vouches for them."""
+
+import hashlib
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import IO, Any
+
+from petmemory_gui.formats.limits import MAX_DAMAGE
+from petmemory_gui.memory.errors import InvalidInput
+from petmemory_gui.memory.limits import MAX_TEXT
+from petmemory_gui.memory.times import from_micros, to_micros
+from petmemory_gui.memory.version import Kind
+
+BACKUP_FORMAT = 1
+
+_FIRST_LINE = re.compile(r'\s*\{\s*"petmemory"\s*:')
+_LONGEST_LINE = 16 * MAX_TEXT  # a question and a reply, with every character escaped
+_KINDS = [kind.value for kind in Kind]
+_TIMES = frozenset((
+    "at", "clock", "valid_from", "valid_to", "recorded_from", "recorded_to", "holds_at", "since", "until",
+    "valid_at", "known_at", "said_at", "first_seen", "last_seen",
+))  # fmt: skip
+# Other tools split lines at these too.
+_LINE_BREAKS = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One row of one table. Times are microseconds and kinds numbers; bytes are hexadecimal."""
+
+    type: str
+    fields: dict[str, Any]
+
+
+def is_backup(head: bytes) -> bool:
+    return bool(_FIRST_LINE.match(head[:200].decode(_encoding(head), "ignore")))
+
+
+def write_records(stream: IO[bytes], records: Iterable[Record]) -> None:
+    digest = hashlib.sha256()
+    stream.write(_line({"petmemory": BACKUP_FORMAT}) + b"\n")
+    for record in records:
+        line = _line({"type": record.type} | {name: _spelled(name, v) for name, v in record.fields.items()})
+        digest.update(line)
+        stream.write(line + b"\n")
+    stream.write(_line({"type": "end", "sha256": digest.hexdigest()}) + b"\n")
+
+
+class BackupReader:
+    """Yields the records that can be read. Afterwards, `is_whole` says whether that was all of them."""
+
+    def __init__(self, stream: io.BufferedReader) -> None:
+        self._text = io.TextIOWrapper(stream, _encoding(stream.peek(2)), errors="replace", newline="\n")
+        self.damaged = 0
+        self.is_whole = False
+
+    def __iter__(self) -> Iterator[Record]:
+        lines = self._lines()
+        _check_first(next(lines, ""))
+        digest = hashlib.sha256()
+        for line in lines:
+            self.is_whole = False
+            try:
+                fields = json.loads(line)
+                record = Record(str(fields.pop("type")), {name: _read(name, v) for name, v in fields.items()})
+            except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
+                self.damaged += 1
+                if self.damaged > MAX_DAMAGE:
+                    return
+                continue
+            if record.type == "end":
+                self.is_whole = not self.damaged and record.fields.get("sha256") == digest.hexdigest()
+            else:
+                digest.update(line.encode())
+                yield record
+
+    def _lines(self) -> Iterator[str]:
+        while line := self._text.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise InvalidInput(
+                    "A line is longer than the limit of {limit:,} characters.", limit=_LONGEST_LINE
+                )
+            if line := line.strip():
+                yield line
+
+
+def _check_first(line: str) -> None:
+    try:
+        found = json.loads(line)["petmemory"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        found = None
+    if not isinstance(found, int) or found < 1:
+        raise InvalidInput("The backup's first line is damaged.")
+    if found > BACKUP_FORMAT:
+        raise InvalidInput("This backup was made by a newer PetMemory. Update PetMemory to import it.")
+
+
+def _encoding(head: bytes) -> str:
+    return "utf-16" if head[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+
+
+def _line(fields: dict[str, Any]) -> bytes:
+    line = json.dumps(fields, ensure_ascii=False)
+    return (line if line.isascii() else line.translate(_LINE_BREAKS)).encode()
+
+
+def _spelled(name: str, value: Any) -> Any:
+    if value is not None and name in _TIMES:
+        return from_micros(value).isoformat()
+    return _KINDS[value] if name == "kind" else value
+
+
+def _read(name: str, value: Any) -> Any:
+    if value is not None and name in _TIMES:
+        return to_micros(datetime.fromisoformat(value))
+    return _KINDS.index(value) if name == "kind" else value

@@ -1,0 +1,165 @@
+"""Writing the lossless backup, and restoring or merging one."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from petmemory_gui.formats.backup import BackupReader, Record, is_backup, write_records
+from petmemory_gui.formats.source import SourceFile
+from petmemory_gui.memory.errors import Cancelled
+from petmemory_gui.memory.phrase import Phrase
+from petmemory_gui.memory.times import optional_time
+from petmemory_gui.store import backup
+from petmemory_gui.store.backup_merge import Merge
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.verify import verify
+from petmemory_gui.transfer.atomic import atomic_file
+from petmemory_gui.transfer.reports import Counts, Preview, Progress, Report, Skip
+
+__all__ = ["is_backup", "read_backup", "survey_backup", "write_backup"]
+
+FORMAT_NAME = Phrase("PetMemory backup")
+_DAMAGED = Phrase(
+    "This backup is damaged or incomplete. What can be read is added as learned today, without its history."
+)
+_REPORT_EVERY = 1_000
+
+
+class _Census:
+    """Counts the memories in the records that pass through it."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[str] = Counter()
+        self._revisable: set[str] = set()
+        self.first: int | None = None
+        self.last: int | None = None
+
+    @property
+    def counts(self) -> Counts:
+        return Counts(**self._counts)
+
+    def watch(self, records: Iterable[Record]) -> Iterator[Record]:
+        for record in records:
+            if record.type == "conversation":
+                self._counts["conversations"] += 1
+            elif record.type == "version" and record.fields.get("valid_from") is not None:
+                self._count(record)
+            yield record
+
+    def _count(self, version: Record) -> None:
+        fields, start = version.fields, version.fields["valid_from"]
+        self.first = start if self.first is None else min(self.first, start)
+        self.last = start if self.last is None else max(self.last, start)
+        sort = "facts" if fields.get("kind") else "summaries" if fields.get("is_summary") else "messages"
+        memory_id = str(fields.get("memory_id"))
+        self._counts[sort] += memory_id not in self._revisable
+        if sort != "messages":
+            self._revisable.add(memory_id)
+
+
+def write_backup(
+    db: Database,
+    path: Path,
+    progress: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> int:
+    """Returns how many memories it holds."""
+    census = _Census()
+
+    def watched(records: Iterable[Record], total: int) -> Iterator[Record]:
+        for number, record in enumerate(census.watch(records)):
+            if number % _REPORT_EVERY == 0:
+                if cancel is not None and cancel.is_set():
+                    raise Cancelled
+                if progress is not None:
+                    progress(Progress(min(number, total), total, census.counts.items))
+            yield record
+
+    with atomic_file(path) as stream, db.read() as snapshot:
+        write_records(stream, watched(backup.dump(snapshot), backup.size(snapshot)))
+    return census.counts.items
+
+
+def survey_backup(file: SourceFile) -> Preview:
+    census = _Census()
+    with file.open(advancing=True) as stream:
+        reader = BackupReader(stream)
+        for _ in census.watch(reader):
+            pass
+    span = optional_time(census.first), optional_time(census.last)
+    return Preview(
+        (FORMAT_NAME,),
+        1,
+        census.counts,
+        *span,
+        notices=() if reader.is_whole else (_DAMAGED,),
+        is_backup=True,
+    )
+
+
+def read_backup(db: Database, file: SourceFile, *, bring_back_erased: bool = False) -> Report:
+    """Restores an empty store, all or nothing. Merges into any other, or if the file is damaged."""
+    try:
+        with suppress(backup.BadRecord):
+            if restored := _restore(db, file):
+                return restored
+            return _merge(db, file, bring_back_erased, is_suspect=False)
+        return _merge(db, file, bring_back_erased, is_suspect=True)
+    except Cancelled:
+        return Report((FORMAT_NAME,), Counts(), cancelled=True, is_backup=True)
+
+
+def _restore(db: Database, file: SourceFile) -> Report | None:
+    census = _Census()
+    with db.write() as transaction, file.open(advancing=True) as stream:
+        if not backup.is_empty(transaction.connection):
+            return None
+        reader = BackupReader(stream)
+        backup.restore(transaction, census.watch(reader))
+        if not reader.is_whole or verify(db).problems:
+            raise backup.BadRecord
+    return Report(
+        (FORMAT_NAME,),
+        census.counts,
+        notices=(Phrase("The backup was restored with its whole history."),),
+        first=optional_time(census.first),
+        last=optional_time(census.last),
+        is_backup=True,
+    )
+
+
+def _merge(db: Database, file: SourceFile, bring_back_erased: bool, *, is_suspect: bool) -> Report:
+    merge = Merge(db, file.name, file.checksum, bring_back_erased=bring_back_erased)
+    is_cancelled = False
+    with file.open(advancing=True) as stream:
+        reader = BackupReader(stream)
+        try:
+            merge.run(reader)
+        except Cancelled:
+            is_cancelled = True
+    merged = merge.result
+    skipped = (
+        Skip(Phrase("Damaged records"), merged.damaged + reader.damaged),
+        Skip(Phrase("Memories no longer in use"), merged.retracted),
+        Skip(Phrase("Replies, which only an empty store can take"), merged.decisions),
+    )
+    notices = [Phrase("This store is in use, so the backup's memories were added as learned today.")]
+    if is_suspect or not (reader.is_whole or is_cancelled):
+        notices = [_DAMAGED]
+    if merged.diverged:
+        notices.append(
+            Phrase("Changed here since the backup, and kept as they are here: {count}", count=merged.diverged)
+        )
+    return Report(
+        (FORMAT_NAME,),
+        Counts(len(merged.conversations), **merged.added),
+        already_there=merged.already_there + merged.diverged,
+        erased=merged.erased,
+        skipped=tuple(skip for skip in skipped if skip.count),
+        notices=tuple(notices),
+        import_id=merged.import_id if merged.added else None,
+        cancelled=is_cancelled,
+        is_backup=True,
+    )
