@@ -16,6 +16,8 @@ _LETTER = f"[^\\W_{CJK}]"
 _WORD = re.compile(f"[{CJK}]+|{_LETTER}+")
 # SQLite takes any character newer than Unicode 6.1 for a letter, which would glue emoji on to words.
 _SYMBOLS = re.compile("[^\\w\x01-\x7f\u0300-\u036f]+")
+# Looks ahead for a pair but moves on by one character, so pairs overlap and a run ends on a single.
+_TOKEN = re.compile(f"(?=([{CJK}]{{1,2}}|[^ {CJK}]+))(?:[{CJK}]|[^ {CJK}]+)")
 _HANGUL_HEAD = re.compile("(?<![\uac00-\ud7a3])[\uac00-\ud7a3]")
 
 
@@ -37,11 +39,7 @@ def indexed(text: str) -> tuple[str, str]:
     if text.isascii():
         return text, ""
     folded = _SYMBOLS.sub(" ", fold(text))
-    return CJK_RUN.sub(_spell_out, folded), " ".join(_HANGUL_HEAD.findall(folded))
-
-
-def _spell_out(run: re.Match[str]) -> str:
-    return f" {' '.join(pairs(run[0]))} {run[0][-1]} "
+    return " ".join(_TOKEN.findall(folded)), " ".join(_HANGUL_HEAD.findall(folded))
 
 
 def match_expression(search: str, *, as_typed: bool = False) -> str | None:

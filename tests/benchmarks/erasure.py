@@ -83,7 +83,8 @@ def measure(folder, size, count, rounds):
     plain.close()
     erase, delete = statistics.median(ours), statistics.median(theirs)
     print(
-        f"{count:>7,} of {size:>9,}: {erase:8.1f} ms; plain delete {delete:8.1f} ms; ratio {erase / delete:.1f}"
+        f"{count:>7,} of {size:>9,}: {erase:8.1f} ms; "
+        f"plain delete {delete:8.1f} ms; ratio {erase / delete:.1f}"
     )
 
 
@@ -105,7 +106,8 @@ def main():
                 with running(RIVAL.format(write), store.folder):
                     waits = [timed(store.add_message, "mine") for _ in range(50) if not time.sleep(0.03)]
                 print(
-                    f"A write against {name}: median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms; alone {alone:.1f} ms"
+                    f"A write against {name}: median {statistics.median(waits):.0f} ms, "
+                    f"worst {max(waits):.0f} ms; alone {alone:.1f} ms"
                 )
 
 

@@ -1,0 +1,156 @@
+import json
+import random
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
+
+from petmemory_gui import ClearScope, InvalidInput, Kind, MemoryStore
+from petmemory_gui.formats.backup import Record
+from petmemory_gui.store import backup
+from petmemory_gui.store.connection import column
+from petmemory_gui.transfer.exporting import export
+from petmemory_gui.transfer.importing import run_import, survey
+from tests.bytes_on_disk import found_on_disk
+from tests.every_record import answers, fill
+
+
+@pytest.fixture
+def moments(store, clock, tmp_path):
+    return fill(store, clock, tmp_path)
+
+
+@pytest.fixture
+def file(store, moments, tmp_path):
+    export(store._database, tmp_path / "backup.jsonl")
+    return tmp_path / "backup.jsonl"
+
+
+@pytest.fixture
+def new_store(tmp_path, clock):
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(
+            MemoryStore.open(tmp_path / f"new{len(list(tmp_path.iterdir()))}", clock)
+        )
+
+
+def load(store, file):
+    return run_import(store._database, [file])
+
+
+def texts(store, **question):
+    return sorted(version.text for version in store.query(**question))
+
+
+def test_every_table_is_backed_up_or_known_not_to_be(store, file):
+    with store._database.read() as snapshot:
+        tables = column(
+            snapshot, "SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        )
+    assert set(tables) - set(backup.TABLES.values()) == {"app_reads"}
+    assert {json.loads(line).get("type") for line in file.read_text("utf-8").splitlines()} > set(
+        backup.TABLES
+    )
+
+
+@pytest.mark.parametrize("was_used", [False, True])
+def test_a_restore_gives_the_same_answers_at_every_date(store, moments, file, new_store, clock, was_used):
+    expected, now = answers(store, moments), clock.now
+    clock.advance(days=-900)
+    restored = new_store()
+    if was_used:
+        restored.record_decision(restored.recall(restored.add_message("old", conversation="x").text))
+        restored.clear(ClearScope.EVERYTHING, "DELETE")
+    assert load(restored, file).added == survey([file]).found
+    clock.now = now
+    found = answers(restored, moments)
+    assert found | {"receipts": found["receipts"][was_used:]} == expected
+    assert restored.verify() == []
+    assert load(restored, file).added.items == 0
+    assert load(restored, file.with_name("chat.json")).erased == 1
+
+
+def test_a_backup_resaved_on_windows_restores(store, moments, file, new_store):
+    file.write_text(file.read_text("utf-8"), "utf-16", newline="\r\n")
+    restored = new_store()
+    load(restored, file)
+    assert answers(restored, moments) == answers(store, moments)
+
+
+def test_a_merge_leaves_the_past_alone_and_keeps_what_is_private(store, file, new_store, clock):
+    target = new_store()
+    own = target.remember(Kind.RELATIONSHIP, "Lives in Oslo", key="home", companion="Mochi")
+    before = clock.advance(days=1)
+    clock.advance(days=1)
+    report = load(target, file)
+    assert report.added.items
+    assert [v.id for v in target.query(known_at=before)] == [own.id]
+    assert texts(target) == sorted({*texts(store), "Lives in Oslo"} - {"Lives in Jeju"})
+    assert texts(target, valid_at=own.valid_from.replace(year=own.valid_from.year + 1)) == texts(target)
+    with MemoryStore.open(target.folder, clock, caller="app") as app:
+        assert app.query(search="diary") == []
+    assert load(target, file).added.items == 0
+    assert target.verify() == []
+
+
+def test_a_merge_revives_nothing(store, file, new_store):
+    merged = new_store()
+    merged.remember(Kind.RELATIONSHIP, "Lives in Oslo", key="home", companion="Mochi")
+    load(merged, file)
+    for target in (store, merged):
+        for words in ("Back in Seoul", "Jeju", "peanuts"):
+            target.clear(ClearScope.EVERYTHING, "DELETE", matching=words)
+        before = texts(target)
+        report = load(target, file)
+        assert (report.added.items, texts(target)) == (0, before)
+        assert report.erased >= 3
+        assert not found_on_disk(target.folder, ["Back in Seoul", "Jeju", "peanuts"])
+
+
+def test_a_merge_takes_later_changes_but_never_undoes_any(store, file, new_store, clock):
+    copy = new_store()
+    load(copy, file)
+    [home], [allergy] = store.query(search="Jeju"), store.query(search="peanuts")
+    clock.advance(days=1)
+    store.change(home.memory_id, "Lives in Daegu")
+    copy.retract(allergy.memory_id)
+    export(store._database, file)
+    clock.advance(days=1)
+    assert load(copy, file).added.facts == 1
+    assert texts(copy) == [text for text in texts(store) if text != allergy.text]
+    assert copy.verify() == []
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_damaged_backup_costs_little_and_is_never_restored_as_whole(store, file, new_store, seed):
+    rng, lines = random.Random(seed), file.read_text("utf-8").split("\n")[:-1]
+    at = rng.randrange(1, len(lines) - 1)
+    record = json.loads(lines[at])
+    wrong = record | {rng.choice(list(record)): rng.choice([[], "zz", -(10**30), 0.5])}
+    lines[at] = rng.choice([lines[at][:-9], "", "[" * 100_000, json.dumps(wrong)])
+    file.write_text("\n".join(lines), "utf-8")
+    target = new_store()
+    report = load(target, file)
+    assert "damaged" in " ".join(report.notices)
+    assert len(set(texts(store)) - set(texts(target))) <= 1
+    assert target.verify() == []
+
+
+def test_an_edited_backup_with_a_fresh_last_line_is_caught_by_its_checksums(store, file, new_store):
+    from petmemory_gui.formats.backup import write_records
+
+    def forged(record: Record):
+        is_target = record.type == "version" and "peanuts" in record.fields["text"]
+        return replace(record, fields=record.fields | {"text": "Loves peanuts"}) if is_target else record
+
+    with store._database.read() as snapshot, file.open("wb") as stream:
+        write_records(stream, map(forged, backup.dump(snapshot)))
+    target = new_store()
+    assert "damaged" in " ".join(load(target, file).notices)
+    assert target.query(search="peanuts") == []
+
+
+def test_a_newer_backup_is_refused(file, new_store):
+    file.write_text('{"petmemory": 2}\n')
+    with pytest.raises(InvalidInput, match="newer PetMemory"):
+        load(new_store(), file)
