@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Self
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from petmemory_gui.memory.errors import Cancelled, StoreError
 from petmemory_gui.ui.context import Context
@@ -26,6 +27,7 @@ from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.worker import SaveStatus
 
 _MARGIN = 22
+_TEXT_PIXELS = 14  # widths are given for text of this size, and grow with it
 _WINDOW_FRAME = QSize(16, 40)  # what the system draws round a dialog
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -33,7 +35,7 @@ ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 class Dialog(QDialog):
     """Deletes itself when closed, so that the person's words go with it."""
 
-    def __init__(self, context: Context, title: str, intro: str = "", *, width: int = 520) -> None:
+    def __init__(self, context: Context, title: str, intro: str = "", *, width: int = 550) -> None:
         super().__init__(context.window)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.context = context
@@ -41,6 +43,7 @@ class Dialog(QDialog):
         self.notice = Notice()
         self.activity = Activity()
         self._width = width
+        self._last_focus: QWidget | None = None
         self._heading = label("", "title")
         self._intro = label("", "muted", wrap=True)
         self._body = _Body()
@@ -56,7 +59,7 @@ class Dialog(QDialog):
         top.addWidget(self._intro)
         self.button_row = QHBoxLayout()
         self.button_row.addWidget(self._buttons, 0, Qt.AlignmentFlag.AlignBottom)
-        bottom = QVBoxLayout()
+        bottom = self.footer = QVBoxLayout()
         bottom.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         bottom.setSpacing(10)
         bottom.addWidget(self.notice)
@@ -86,7 +89,8 @@ class Dialog(QDialog):
         self._body.setWidget(body)
         self._width = width or self._width
         self.notice.clear()
-        self._fit(afresh=True)
+        if self.isVisible():
+            QTimer.singleShot(0, self, lambda: self._fit(afresh=True))  # once its buttons are there too
 
     def set_buttons(
         self, leave: QPushButton, *others: QPushButton, default: QPushButton | None = None
@@ -122,7 +126,7 @@ class Dialog(QDialog):
             self.open()
         else:
             for other in self.context.window.findChildren(type(self)):
-                if other is not self and other.job is None:
+                if type(other) is type(self) and other is not self and other.job is None:
                     other.close()
             self.show()
         self.activateWindow()
@@ -130,7 +134,7 @@ class Dialog(QDialog):
 
     def begin(self, job: Job, message: str) -> None:
         """Show `job` at work. Its callbacks must call `finish` or `fail`."""
-        self.job = job
+        self.job, self._last_focus = job, self.focusWidget()
         self.notice.clear()
         self.activity.start(message)
         self.set_busy(True)
@@ -140,6 +144,9 @@ class Dialog(QDialog):
         self.job = None
         self.activity.hide()
         self.set_busy(False)
+        # Disabling the form moved the focus to Cancel, where Enter would throw away what was typed.
+        if self._last_focus is not None and isValid(self._last_focus):
+            self._last_focus.setFocus()
 
     def fail(self, error: StoreError) -> None:
         self.finish()
@@ -157,10 +164,10 @@ class Dialog(QDialog):
         return self.job is not None and self.job.saves and self.context.worker.status is SaveStatus.WAITING
 
     def reject(self) -> None:
-        """A save may be past stopping, so the dialog stays to say how it ended."""
+        """A save may be past stopping, so stay to say how it ended, unless the app is quitting."""
         if self.job is not None:
             self.job.cancel()
-            if self.job.saves:
+            if self.job.saves and self.context.window.isVisible():
                 self.activity.start(tr("Stopping…"))
                 return
         super().reject()
@@ -190,7 +197,11 @@ class Dialog(QDialog):
         screen = self.screen().availableGeometry()
         room = screen.size() - _WINDOW_FRAME
         body = self._body.widget()
-        wanted = self._width * max(17, self.fontMetrics().height()) // 17 if afresh else self.width()
+        wanted = (
+            self._width * max(_TEXT_PIXELS, self.fontInfo().pixelSize()) // _TEXT_PIXELS
+            if afresh
+            else self.width()
+        )
         width = min(max(wanted, body.minimumSizeHint().width() if body else 0), room.width())
         self._body.expect_width(width)
         self._layout.invalidate()

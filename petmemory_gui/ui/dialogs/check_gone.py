@@ -21,7 +21,12 @@ class CheckGoneDialog(Dialog):
         self._word.setMaxLength(MAX_NAME)
         advice = tr("An unusual word works best. A short one can turn up by chance, or inside another word.")
         self.set_body(column(captioned(self._word, sentence(advice, "small")), None))
-        self.set_buttons(self.close_button(), button(tr("Search the files"), self._search, "primary"))
+        self._find = button(tr("Show those memories…"), self._show_memories)
+        self.set_buttons(
+            self.close_button(), self._find, button(tr("Search the files"), self._search, "primary")
+        )
+        self._find.hide()
+        self._word.textChanged.connect(self._find.hide)
         self._word.textChanged.connect(self.notice.clear)
         context.state.erased.connect(self._forget)
         self._word.setFocus()
@@ -38,7 +43,6 @@ class CheckGoneDialog(Dialog):
 
     def _show(self, sightings: list[Sighting]) -> None:
         self.finish()
-        self._word.setFocus()
         if not self._word.text():  # an erasure came first, so the answer is out of date
             return
         if not sightings:
@@ -49,8 +53,14 @@ class CheckGoneDialog(Dialog):
         if self.context.worker.stamp.scrub_pending:
             why = tr("An erasure is still being finished. Check again in a moment.")
         else:
-            why = tr("A memory that you kept may hold it. To find those, type it into “Erase memories”.")
+            why = tr("A memory that you kept may hold it.")
+            self._find.show()
         self.notice.say(f"{found} {why}", "warning")
+
+    def _show_memories(self) -> None:
+        from petmemory_gui.ui.dialogs.erase import open_erase  # which leads back here
+
+        open_erase(self.context, matching=self._word.text())
 
     def _forget(self) -> None:
         self._word.setText("")

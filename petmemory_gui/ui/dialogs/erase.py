@@ -10,7 +10,7 @@ from petmemory_gui.memory.erasure import CONFIRMATION, Preview, Receipt, Selecti
 from petmemory_gui.memory.errors import Cancelled, InvalidInput, SelectionChanged, StoreError
 from petmemory_gui.store import erasure
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import button, label
+from petmemory_gui.ui.controls import button, label, rule
 from petmemory_gui.ui.dialogs.base import Dialog
 from petmemory_gui.ui.dialogs.erase_choosers import Chooser, PersonChooser, ScopeChooser
 from petmemory_gui.ui.dialogs.erase_outcome import OutcomeDialog
@@ -107,14 +107,15 @@ class EraseDialog(Dialog):
             self.set_body(body, width=860)
             self.title_row.addWidget(button(tr("Forget a person…"), self._forget_person, "link"))
         else:
-            self._chooser.setHidden(self._chooser.layout() is None)
+            self._chooser.setHidden(self._chooser.first_field is None)
             self.set_body(column(self._chooser, self._panel))
         self.button_row.insertWidget(0, captioned(self._typed))
         self.button_row.insertWidget(1, self._typing_hint, 1, Qt.AlignmentFlag.AlignBottom)
         self.button_row.setSpacing(8)
+        self.footer.insertWidget(0, rule())
         cancel = self.cancel_button()
         self.set_buttons(cancel, self._erase, default=cancel)
-        (self._chooser.focusProxy() or self._typed).setFocus()
+        (self._chooser.first_field or self._typed).setFocus()
 
     def _forget_person(self) -> None:
         open_forget_person(self.context)

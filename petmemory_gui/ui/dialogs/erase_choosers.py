@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from enum import Enum, auto
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from petmemory_gui.memory.erasure import ClearScope, Selection
 from petmemory_gui.memory.errors import InvalidInput
@@ -36,6 +36,7 @@ class Chooser(QWidget):
     def __init__(self, fixed: Selection | None = None) -> None:
         super().__init__()
         self._fixed = fixed
+        self.first_field: QWidget | None = None
 
     def selection(self) -> Selection | None:
         """None while it is not known yet. Raises InvalidInput to say what is missing."""
@@ -49,7 +50,7 @@ class PersonChooser(Chooser):
         self._name.setMaxLength(MAX_NAME)
         self._name.textChanged.connect(self.changed)
         column(captioned(self._name), into=self)
-        self.setFocusProxy(self._name)
+        self.first_field = self._name
 
     def selection(self) -> Selection:
         if name := self._name.text().strip():
@@ -82,7 +83,9 @@ class PeriodField(QWidget):
         self.choice = Choice(tr("Time range"), list(zip(names, Period, strict=True)))
         self._first = DayField(tr("First day"), today(context))
         self._last = DayField(tr("Last day"), today(context))
-        row(self._first, label("–"), self._last, spacing=4, into=self).hide()
+        dash = label("–")
+        dash.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        row(self._first, dash, self._last, spacing=4, into=self).hide()
         for signal in (self.choice.changed, self._first.dateChanged, self._last.dateChanged):
             signal.connect(self._update)
 
@@ -149,7 +152,7 @@ class ScopeChooser(Chooser):
         first = list(ClearScope)[list(Kind).index(viewed)] if viewed else None
         first = first or (ClearScope.EVERYTHING if matching else ClearScope.CONVERSATION)
         self._cards[first].setChecked(True)
-        self.setFocusProxy(self._cards[first])
+        self.first_field = self._cards[first]
         # The values to choose once the names are known. Until then there is no selection.
         self._awaited: tuple[str | None, ...] | None = None
         self._counts = LiveRead(context.worker, self, self._show_counts, lambda _: self._show_counts({}))

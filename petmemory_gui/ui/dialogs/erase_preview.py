@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSizePolicy, QWidget
 
 from petmemory_gui.memory.erasure import Preview, Selection
-from petmemory_gui.memory.version import Version
+from petmemory_gui.memory.version import Reason, Version
+from petmemory_gui.recall.tokens import fold, mention_pattern
 from petmemory_gui.ui.controls import button, frame, set_role
 from petmemory_gui.ui.dates import short_day_text
 from petmemory_gui.ui.dialogs.fields import column, fill, row, sentence
@@ -46,7 +47,7 @@ class PreviewPanel(QWidget):
             tab.setCheckable(True)
             tabs.addButton(tab)
         headings = (tr("Date"), tr("Kind"), tr("Memory"))
-        self.table: Table[Version] = Table(tr("Memories in this selection"), headings, _cells, main=2, rows=4)
+        self.table: Table[Version] = Table(tr("Memories in this selection"), headings, _cells, main=2, rows=5)
         self.table.horizontalHeader().hide()
         switch = row(self._going, self._linked, None, self._more, spacing=4)
         column(self._summary, switch, self.table, spacing=6, into=self)
@@ -79,15 +80,14 @@ class PreviewPanel(QWidget):
         else:
             self._say(tr("No memories match, so there is nothing to erase."), is_grave=False)
         lines = [tr("So will {things}.", things=quoting)] if going and quoting else []
+        if selection.matching and _has_changed_since(preview, selection.matching):
+            lines.append(tr("A fact goes if it ever mentioned this, even if it has changed since."))
         if selection.blanks_the_store:
             lines.append(tr("The store will be left blank, but for a receipt of counts."))
         fill(self._with_them, " ".join(lines))
 
         linked = preview.linked_tally.memories
-        stays = tr(
-            "Linked to these, and kept unless you tick: {things}.", things=memories_text(preview.linked_tally)
-        )
-        fill(self._stays, stays if linked and not selection.with_linked else "")
+        fill(self._stays, _staying(preview) if linked and not selection.with_linked else "")
         self._tick.setText(
             trn(linked, "Also erase the linked memory", "Also erase the {count} linked memories")
         )
@@ -113,6 +113,20 @@ class PreviewPanel(QWidget):
             )
             self.table.show_items(items)
             self._more.setVisible(len(items) < tally.memories)
+
+
+def _staying(preview: Preview) -> str:
+    things, tally = memories_text(preview.linked_tally), preview.linked_tally
+    if tally.messages or tally.summaries:
+        return tr("{things} that these came from, or are linked to, will stay.", things=things)
+    return tr("{things} learned from these will stay.", things=things)
+
+
+def _has_changed_since(preview: Preview, words: str) -> bool:
+    """Whether a fact is listed for what it used to say, which would otherwise look like a mistake."""
+    mention = mention_pattern(words)
+    rewritten = (each for each in preview.items if each.reason in (Reason.CHANGED, Reason.CORRECTED))
+    return any(not mention.search(fold(each.text)) for each in rewritten)
 
 
 def _out_of_reach(files: tuple[str, ...]) -> str:

@@ -76,7 +76,7 @@ class MemoryDialog(FactDialog):
     def __init__(self, context: Context, version: Version, title: str, intro: str) -> None:
         super().__init__(context, title, intro)
         self.version = version
-        self.quote = sentence(one_line(version.text, 240), "quote")
+        self.quote = sentence(one_line(version.text, 240), "memory")
         context.state.erased.connect(self._check_still_there)
 
     def moment(self, day: date) -> datetime | None:

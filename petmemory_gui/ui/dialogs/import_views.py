@@ -5,7 +5,8 @@ from datetime import datetime
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from petmemory_gui.formats.options import DateOrder, ImportOptions
 from petmemory_gui.memory.errors import InvalidInput
@@ -126,7 +127,10 @@ def counts_text(counts: Counts) -> str:
     said, talks, facts = messages_text(counts.messages), counts.conversations, counts.facts
     if said and talks:
         said = trn(
-            talks, "{messages} in {count} conversation", "{messages} in {count} conversations", messages=said
+            talks,
+            "{messages} (in {count} conversation)",
+            "{messages} (in {count} conversations)",
+            messages=said,
         )
     return joined(
         said, summaries_text(counts.summaries), trn(facts, "{count} fact", "{count} facts") if facts else ""
@@ -140,14 +144,15 @@ def _date_orders(example: str) -> list[tuple[str, DateOrder]]:
 
 def _facts(*facts: tuple[str, str]) -> QWidget:
     card = frame("card")
-    form = QFormLayout(card)
-    form.setContentsMargins(14, 10, 14, 10)
-    form.setHorizontalSpacing(16)
-    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, value in facts:
-        if value:
-            form.addRow(label(name, "muted"), sentence(value))
-    if not form.rowCount():
+    grid = QGridLayout(card)
+    grid.setContentsMargins(14, 10, 14, 10)
+    grid.setHorizontalSpacing(16)
+    grid.setColumnStretch(1, 1)
+    known = [(name, value) for name, value in facts if value]
+    for index, (name, value) in enumerate(known):
+        grid.addWidget(label(name, "muted"), index, 0, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(sentence(value), index, 1)
+    if not known:
         card.hide()
     return card
 

@@ -29,9 +29,9 @@ Inputs = tuple[Path | Pasted, ...]
 
 
 def open_import(context: Context, paths: Sequence[Path] = ()) -> "ImportDialog":
-    """With no paths, an import that is under way is shown again."""
+    """With no paths, an import that has been begun is shown again."""
     for running in context.window.findChildren(ImportDialog):
-        if running.job is not None and not paths:
+        if not paths and (running.job or (running.isVisible() and not running.is_reporting)):
             return running.present()
     dialog = ImportDialog(context)
     if paths:
@@ -44,14 +44,14 @@ class ImportDialog(Dialog):
         super().__init__(context, "", width=580)
         self._inputs: Inputs = ()
         self._options = ImportOptions()
-        self._is_reporting = False
+        self.is_reporting = False
         self.setAcceptDrops(True)
         context.state.erased.connect(self._erased)
         self._show_start()
 
     def read(self, inputs: Inputs) -> None:
         """Look through the inputs, saving nothing. If they are refused, the page stays as it is."""
-        self._inputs, self._is_reporting = inputs, False
+        self._inputs, self.is_reporting = inputs, False
 
         def look(job: Job) -> Preview:
             preview = survey(inputs, ImportOptions(), job.progress, job.cancel_event)
@@ -76,7 +76,7 @@ class ImportDialog(Dialog):
         self.read(tuple(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()))
 
     def _show_start(self) -> None:
-        self._inputs, self._is_reporting = (), False
+        self._inputs, self.is_reporting = (), False
         self.set_title(tr("Import"), tr("You will see what was found before anything is saved."))
         invitation = label(tr("Drop files or a folder here"), "heading")
         known = tr(
@@ -162,6 +162,10 @@ class ImportDialog(Dialog):
         questions.owner.changed.connect(count_again)
         questions.order.changed.connect(count_again)
         self.set_body(column(found, questions, None, spacing=12))
+        if self.context.is_demo:
+            self.notice.say(
+                tr("This is the demo. What you import here is thrown away when it closes."), "warning"
+            )
         back = button(tr("Back"), self._go_back)
         self.set_buttons(self.cancel_button(), back, button(tr("Import"), start, "primary"))
 
@@ -169,7 +173,7 @@ class ImportDialog(Dialog):
         self.notice.say(tr(error), "danger")
 
     def _import(self, options: ImportOptions) -> None:
-        inputs, self._options, self._is_reporting = self._inputs, options, False
+        inputs, self._options, self.is_reporting = self._inputs, options, False
         self.set_title(tr("Importing"), self._source_name())
         self.set_body(column(sentence(tr("You can keep using PetMemory meanwhile."), "muted"), None))
         job = self.context.worker.run(
@@ -205,7 +209,7 @@ class ImportDialog(Dialog):
 
     def _show_report(self, report: Report) -> None:
         self.finish()
-        self._is_reporting = True
+        self.is_reporting = True
         if report.cancelled:
             title = tr("Import stopped")
         else:
@@ -240,5 +244,5 @@ class ImportDialog(Dialog):
 
     def _erased(self) -> None:
         """A report names files and keeps what was pasted, and those may be what has just been erased."""
-        if self._is_reporting:
+        if self.is_reporting:
             self.accept()

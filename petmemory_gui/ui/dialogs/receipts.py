@@ -7,7 +7,7 @@ from petmemory_gui.ui.controls import button
 from petmemory_gui.ui.dates import short_day_text, time_text
 from petmemory_gui.ui.dialogs.base import Dialog
 from petmemory_gui.ui.dialogs.check_gone import open_check_gone
-from petmemory_gui.ui.dialogs.fields import column
+from petmemory_gui.ui.dialogs.fields import column, sentence
 from petmemory_gui.ui.dialogs.live_read import LiveRead
 from petmemory_gui.ui.dialogs.phrases import receipt_text, scope_name
 from petmemory_gui.ui.dialogs.table import Table
@@ -27,7 +27,9 @@ class ReceiptsDialog(Dialog):
         super().__init__(context, tr("Erasure receipts"), intro, width=800)
         headings = (tr("When"), tr("Scope"), tr("How many"), tr("Status"))
         self._table: Table[Receipt] = Table(tr("Erasure receipts"), headings, _cells, main=2, rows=9)
-        self.set_body(column(self._table))
+        self._in_full = sentence(role="muted")
+        self._table.selectionModel().selectionChanged.connect(self._spell_out)
+        self.set_body(column(self._table, self._in_full))
         close = self.close_button()
         self.set_buttons(
             close, button(tr("Check that it’s gone…"), lambda: open_check_gone(context)), default=close
@@ -36,8 +38,14 @@ class ReceiptsDialog(Dialog):
         listing.ask(_read)
         context.state.store_changed.connect(listing.refresh)
 
+    def _spell_out(self) -> None:
+        chosen = self._table.current
+        self._in_full.setText(receipt_text(chosen) if chosen else "")
+
     def _show(self, found: list[Receipt]) -> None:
         self._table.show_items(found)
+        if self._table.current is None:
+            self._table.selectRow(0)
         if not found:
             self.notice.say(tr("Nothing has been erased yet. Each erasure will leave a receipt here."))
         elif all(receipt.scrubbed for receipt in found):

@@ -56,7 +56,7 @@ class SettingsDialog(SavingDialog):
         self._fields.hide()
         looks = row(captioned(self._language), captioned(self._theme))
         model = column(self._uses_model, sentence(explanation, "small"), spacing=4)
-        self.set_body(column(looks, rule(), model, self._fields, None, spacing=12), width=560)
+        self.set_body(column(looks, rule(), model, self._fields, None, spacing=12))
         self.set_buttons(self.cancel_button(), button(tr("Save"), self._submit, "primary"))
         self._uses_model.toggled.connect(self._fields.setVisible)
         self._address.textChanged.connect(self._address_changed)
@@ -150,4 +150,9 @@ class SettingsDialog(SavingDialog):
     def _apply(self) -> None:
         preferences, language = self.context.preferences, self._language.value
         preferences.set_theme(self._theme.value)
-        preferences.set_language(language)
+        try:
+            self._refuse_language_change()
+        except InvalidInput as error:  # other changes queued up while this one waited
+            self.context.state.announce(tr(error))
+        else:
+            preferences.set_language(language)

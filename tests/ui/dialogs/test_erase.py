@@ -184,6 +184,8 @@ def test_forgetting_a_person_takes_old_versions_and_leaves_no_trace(context, lif
     assert not control(dialog, "Erase").isEnabled()
     write(dialog, "Name", "Zelphina")
     settle(context)
+    assert "Best friend is Bo" in listed(dialog)
+    assert "even if it has changed since" in words(dialog)
     confirm(dialog, "Erase 3 memories")
     settle(context)
     assert only_dialog(context).windowTitle() == "Erased"

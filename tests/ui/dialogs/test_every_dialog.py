@@ -80,7 +80,7 @@ def test_it_fits_is_named_is_plain_and_works_by_keyboard(context, life, store, s
 
 def test_the_ui_thread_only_try_locks(context, db, life, store, settle, monkeypatch):
     holders, hold = set(), db.lock.hold
-    
+
     def watched(wait):
         if wait.timeout != 0:
             holders.add(threading.current_thread())

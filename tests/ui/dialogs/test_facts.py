@@ -161,6 +161,7 @@ def test_a_failed_save_keeps_what_was_typed(context, life, store, settle):
     assert "changed in the meantime" in words(dialog)
     assert control(dialog, "What was really true").toPlainText() == "Lives in Busan"
     assert control(dialog, "Correct it").isEnabled()
+    assert dialog.focusWidget() is control(dialog, "What was really true")
 
 
 def test_a_held_lock_frees_the_window_and_the_change_waits(context, store, folder, settle, qtbot):

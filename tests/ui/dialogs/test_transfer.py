@@ -63,7 +63,7 @@ def questions(dialog):
 
 def test_old_chats_are_previewed_then_imported_and_flip_the_switch(context, store, chat, previewed, step):
     dialog = previewed(chat)
-    assert "2 messages in 1 conversation" in words(dialog)
+    assert "2 messages (in 1 conversation)" in words(dialog)
     assert questions(dialog) == []
     assert store.query() == []
     step(dialog, "Import")
@@ -84,7 +84,7 @@ def test_a_folder_can_be_dropped_on_the_dialog(context, chat, settle):
     buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     dialog.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, dropped, *buttons))
     settle(context)
-    assert "3 messages in 2 conversations" in words(dialog)
+    assert "3 messages (in 2 conversations)" in words(dialog)
 
 
 def test_a_pasted_list_survives_going_back_and_leaves_the_switch_alone(context, store, step):
