@@ -27,7 +27,9 @@ def suggest_command(context: click.Context, companion: str | None, as_json: bool
     db, failure = context.obj.open(), None
     try:
         if unusable := catch_up(db).unusable:
-            _warn(f"the model's answer was unusable for {unusable} message(s), so the offline rules read them.")
+            _warn(
+                f"the model's answer was unusable for {unusable} message(s), so the offline rules read them."
+            )
     except StoreError as error:  # what is already waiting can still be shown
         failure = error
     waiting = pending(db, companion=companion)
@@ -39,7 +41,9 @@ def suggest_command(context: click.Context, companion: str | None, as_json: bool
     if failure:
         raise failure
     if not as_json:
-        click.echo("Answer with `petmemory suggest accept ID` or `dismiss ID`." if waiting else "Nothing to review.")
+        click.echo(
+            "Answer with `petmemory suggest accept ID` or `dismiss ID`." if waiting else "Nothing to review."
+        )
 
 
 @suggest_command.command("accept")
@@ -49,13 +53,22 @@ def suggest_command(context: click.Context, companion: str | None, as_json: bool
 @click.option("--correct", is_flag=True, help="The fact that it replaces was never true.")
 @json_option
 @click.pass_obj
-def _accept(invocation: Invocation, ids: tuple[str, ...], everything: bool, text: str | None, correct: bool, as_json: bool) -> None:
+def _accept(
+    invocation: Invocation,
+    ids: tuple[str, ...],
+    everything: bool,
+    text: str | None,
+    correct: bool,
+    as_json: bool,
+) -> None:
     """Remember suggestions, from when they were said."""
     from petmemory_gui.store.suggestions import accept, pending
 
     _check_choice(ids, everything)
     db = invocation.open()
-    chosen = _known(ids, [each for each in pending(db) if not everything or each.action is not Action.CONFLICT])
+    chosen = _known(
+        ids, [each for each in pending(db) if not everything or each.action is not Action.CONFLICT]
+    )
     for version in accept(db, chosen, text=text, correct=correct):
         print_version(version, as_json)
 
@@ -94,7 +107,9 @@ def _model(invocation: Invocation, address: str | None, name: str | None, ask_ke
         settings.save_model(db, None)
         settings.save_key(before.address, None)
     model = settings.load_model(db)
-    click.echo(printable(f"{model.model} at {model.address}") if model else "No model: the offline rules are used.")
+    click.echo(
+        printable(f"{model.model} at {model.address}") if model else "No model: the offline rules are used."
+    )
     if model and not model.is_local:
         _warn(settings.REMOTE_WARNING)
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from petmemory_gui.learning import answers
-from petmemory_gui.learning.client import ModelClient, ModelFailed, UnusableAnswer
+from petmemory_gui.learning.client import ModelClient, ModelFailed, TookTooLong, UnusableAnswer
 from petmemory_gui.learning.reading import Learned, Progress, learn, read_messages, stop_if
-from petmemory_gui.learning.screening import QUOTED, own_sentences
+from petmemory_gui.learning.screening import QUOTED, is_in_earnest, own_sentences
 from petmemory_gui.learning.settings import ModelSettings, load_key, load_model
 from petmemory_gui.memory.errors import Cancelled
 from petmemory_gui.memory.suggestion import Finding
@@ -26,11 +26,13 @@ _MESSAGE_SIZE = 1_000
 
 
 def check_model(settings: ModelSettings, key: str | None = None) -> None:
-    """Raises ModelFailed unless the model answers. None of the person's words are sent."""
-    ModelClient(settings, key or load_key(settings.address)).ask("Answer with one word.", "Say OK.")
+    """With no `key`, the one in the keyring is used. Raises ModelFailed."""
+    ModelClient(settings, key or load_key(settings.address)).check()
 
 
-def catch_up(db: Database, *, cancel: threading.Event | None = None, progress: Progress | None = None) -> Learned:
+def catch_up(
+    db: Database, *, cancel: threading.Event | None = None, progress: Progress | None = None
+) -> Learned:
     """Everything that is due: by the model if there is one, or else by the offline rules."""
     if load_model(db) is None:
         return learn(db, cancel=cancel, progress=progress)
@@ -57,10 +59,14 @@ def learn_with_model(
     def find(message: Message) -> list[Finding]:
         nonlocal unusable
         sentences = own_sentences(message.text)
-        if not sentences:
+        if not sentences or not is_in_earnest(message.text):
             return []
-        answer = model.ask(answers.FACT_INSTRUCTIONS, " ".join(sentences).replace(QUOTED, "…"), answers.FACT_SCHEMA)
-        found = answers.trusted_facts(answer or "", [part for each in sentences for part in each.split(QUOTED)])
+        answer = model.ask(
+            answers.FACT_INSTRUCTIONS, " ".join(sentences).replace(QUOTED, "…"), answers.FACT_SCHEMA
+        )
+        found = answers.trusted_facts(
+            answer or "", [part for each in sentences for part in each.split(QUOTED)]
+        )
         if found is None:  # asking again would get the same, and hold up every later message
             unusable += 1
             return find_facts(message.text)
@@ -102,18 +108,26 @@ class _Model:
             self._client = ModelClient(self._settings, load_key(self._settings.address), self._cancel)
         try:
             return self._client.ask(instructions, material, schema)
+        except TookTooLong:
+            self._client.check()  # if that works, this request would time out for ever, and hold up the rest
+            return None
         except UnusableAnswer:
             return None
 
 
-def _summarise_one(db: Database, model: _Model, messages: list[Message], cancel: threading.Event | None) -> bool:
+def _summarise_one(
+    db: Database, model: _Model, messages: list[Message], cancel: threading.Event | None
+) -> bool:
     summary = None
     for part in _parts(messages):
         with db.read() as snapshot:
             if not summaries.may_use(snapshot, messages):
                 return False
         material = f"Summary of the earlier part: {summary}\n\n{part}" if summary else part
-        summary = answers.trusted_summary(model.ask(answers.SUMMARY_INSTRUCTIONS, material) or "", material) or summary
+        summary = (
+            answers.trusted_summary(model.ask(answers.SUMMARY_INSTRUCTIONS, material) or "", material)
+            or summary
+        )
     with waiting(db, cancel), db.write() as transaction:
         return summaries.save_summary(transaction, messages, summary)
 

@@ -1,4 +1,4 @@
-"""Asks an OpenAI-compatible server. It uses no proxy and follows no redirect: only the address given is reached."""
+"""Asks an OpenAI-compatible server, with no proxy and no redirect: only the address given is reached."""
 
 import http.client
 import json
@@ -27,8 +27,14 @@ class UnusableAnswer(ModelFailed):
     """The server works, but made nothing of this one request."""
 
 
+class TookTooLong(ModelFailed):
+    """Either the server or this one request is at fault."""
+
+
 class ModelClient:
-    def __init__(self, settings: ModelSettings, key: str | None = None, cancel: threading.Event | None = None) -> None:
+    def __init__(
+        self, settings: ModelSettings, key: str | None = None, cancel: threading.Event | None = None
+    ) -> None:
         self._address = parsed_address(settings.address)
         self._model = settings.model
         self._cancel = cancel or threading.Event()
@@ -44,7 +50,9 @@ class ModelClient:
             "temperature": 0,
             "max_tokens": _MAX_TOKENS,
         }
-        shape = {"response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}}
+        shape = {
+            "response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
+        }
         status, body = self._post(request | shape if schema else request)
         if status in _REFUSED_THIS_REQUEST:  # servers differ in which options they take
             status, body = self._post({name: request[name] for name in ("model", "messages")})
@@ -56,6 +64,10 @@ class ModelClient:
         if not isinstance(content, str):
             raise UnusableAnswer("The model's answer could not be understood.")
         return storable(re.sub(r"\A\s*<think>.*?(?:</think>|\Z)", "", content, flags=re.DOTALL)).strip()
+
+    def check(self) -> None:
+        """Raises ModelFailed unless the model answers. None of the person's words are sent."""
+        self.ask("Answer with one word.", "Say OK.")
 
     def _post(self, request: dict[str, object]) -> tuple[int, bytes]:
         """The exchange has a thread of its own, so that neither a stall nor a trickle outlasts Cancel."""
@@ -89,9 +101,11 @@ class ModelClient:
                     raise TimeoutError
             status, body = answer.result()
         except TimeoutError:
-            raise ModelFailed("The model took too long to answer.") from None
+            raise TookTooLong("The model took too long to answer.") from None
         except (OSError, http.client.HTTPException, ValueError) as error:
-            raise ModelFailed("The model at {address} could not be reached. Is it running?", address=address.netloc) from error
+            raise ModelFailed(
+                "The model at {address} could not be reached. Is it running?", address=address.netloc
+            ) from error
         finally:
             given_up.set()
             for each in sockets:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
 
 from petmemory_gui.memory.suggestion import Finding
 from petmemory_gui.memory.version import Kind
@@ -27,20 +28,32 @@ class Rules:
     """Patterns for the start of a clause. The first that yields anything decides."""
 
     def __init__(self) -> None:
-        self._rules: list[tuple[re.Pattern[str], Reading]] = []
+        self._rules: list[tuple[re.Pattern[str], tuple[str, ...], Reading]] = []
+        self.cues: list[str] = []
 
-    def on(self, *patterns: str) -> Callable[[Reading], Reading]:
+    def on(self, *patterns: str, cue: str) -> Callable[[Reading], Reading]:
+        """`cue` is quick to look for in lower-case text. The patterns are compiled when it is first seen."""
+        self.cues.append(cue)
+
         def register(reading: Reading) -> Reading:
-            self._rules += [(re.compile(pattern, re.IGNORECASE), reading) for pattern in patterns]
+            self._rules.append((re.compile(cue), patterns, reading))
             return reading
 
         return register
 
     def read(self, clause: Clause) -> list[Finding]:
-        for pattern, reading in self._rules:
-            if (match := pattern.match(clause.text)) and (found := list(reading(match, clause))):
-                return found
+        text, lowered = clause.text, clause.text.lower()
+        for cue, patterns, reading in self._rules:
+            if cue.search(lowered):
+                for pattern in _compiled(patterns):
+                    if (match := pattern.match(text)) and (found := list(reading(match, clause))):
+                        return found
         return []
+
+
+@cache
+def _compiled(patterns: tuple[str, ...]) -> list[re.Pattern[str]]:
+    return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
 
 
 def words(listing: str) -> frozenset[str]:

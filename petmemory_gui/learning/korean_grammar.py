@@ -1,13 +1,16 @@
 """Korean endings and particles."""
 
-from petmemory_gui.learning.grammar import any_of
+from petmemory_gui.learning.grammar import any_of, words
 
 _FIRST_SYLLABLE = ord("가")
 _NIEUN, _RIEUL, _MIEUM, _BIEUP = 4, 8, 16, 17  # final consonants, as Unicode numbers them
-_AFTER_STEM = ("고", "고요", "구", "구요", "지", "지요", "죠", "지만", "거든", "거든요", "잖아", "잖아요", "기 때문에", "다", "다구", "다고요")
+_AFTER_STEM = words("고 고요 구 구요 지 지요 죠 지만 거든 거든요 잖아 잖아요 기_때문에 다 다구 다고요")
 _AFTER_INFINITIVE = ("", "요", "용", "여", "서", "서요")
 # To be. Its 이 is optional after a vowel.
-COPULA = r"(?:이?(?:야|에요|예요|다|거든요?|고요?|라서|지만|잖아요?|죠|랍니다|라고 (?:해요?|합니다|한다|하고|하는데요?))|입니다|임|인데요?)"
+COPULA = (
+    r"(?:이?(?:야|에요|예요|다|거든요?|고요?|라서|지만|잖아요?|죠|랍니다"
+    r"|라고 (?:해요?|합니다|한다|하고|하는데요?))|입니다|임|인데요?)"
+)
 
 
 def final_consonant(word: str) -> int:
@@ -23,7 +26,13 @@ def asserted(stem: str, infinitive: str) -> str:
     forms = [stem + ending for ending in _AFTER_STEM] + [infinitive + ending for ending in _AFTER_INFINITIVE]
     if final_consonant(stem) in (0, _RIEUL):
         bare, plain = _with_final(stem, 0), _with_final(stem, _NIEUN)
-        forms += [f"{_with_final(stem, _BIEUP)}니다", f"{bare}니까", _with_final(stem, _MIEUM), f"{plain}데", f"{plain} 편이야"]
+        forms += [
+            f"{_with_final(stem, _BIEUP)}니다",
+            f"{bare}니까",
+            _with_final(stem, _MIEUM),
+            f"{plain}데",
+            f"{plain} 편이야",
+        ]
         forms += [f"{plain}{ending}" for ending in ("다", "다고", "답니다", "단다", "단 말이야")]
     else:
         bare = stem

@@ -82,7 +82,9 @@ def stop_if(cancel: threading.Event | None) -> None:
         raise Cancelled()
 
 
-def _found_in(db: Database, batch: Batch, find: Callable[[Message], list[Finding]]) -> list[tuple[Message, list[Finding]]]:
+def _found_in(
+    db: Database, batch: Batch, find: Callable[[Message], list[Finding]]
+) -> list[tuple[Message, list[Finding]]]:
     found = [(message, findings) for message in batch.messages if (findings := find(message))]
     # For each conversation: the row up to which it has been looked at, and when its role-play began.
     plays: dict[int | None, tuple[int, int | None]] = {}

@@ -46,7 +46,9 @@ def parsed_address(address: str) -> SplitResult:
     if not is_valid or not all("!" <= letter <= "~" and letter != "\\" for letter in address):
         raise InvalidInput("The model's address should look like http://localhost:11434/v1.")
     if "@" in parts.netloc or parts.query or parts.fragment:
-        raise InvalidInput("Leave passwords and anything after ? or # out of the address. Give a key separately.")
+        raise InvalidInput(
+            "Leave passwords and anything after ? or # out of the address. Give a key separately."
+        )
     return parts
 
 
@@ -65,7 +67,9 @@ def load_model(db: Database) -> ModelSettings | None:
     return ModelSettings(*json.loads(kept)) if isinstance(kept, str) else None
 
 
-def save_model(db: Database, settings: ModelSettings | None, *, cancel: threading.Event | None = None) -> None:
+def save_model(
+    db: Database, settings: ModelSettings | None, *, cancel: threading.Event | None = None
+) -> None:
     """None switches the model off."""
     kept = None
     if settings is not None:
@@ -93,7 +97,9 @@ def save_key(address: str, key: str | None) -> None:
         elif load_key(address) is not None:
             keyring.delete_password(_KEYRING_SERVICE, account)
     except Exception as error:  # each backend has failures of its own
-        raise KeyringUnavailable("This computer's keyring could not be used, so the key was not saved.") from error
+        raise KeyringUnavailable(
+            "This computer's keyring could not be used, so the key was not saved."
+        ) from error
 
 
 def load_key(address: str) -> str | None:

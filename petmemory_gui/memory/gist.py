@@ -5,9 +5,12 @@ import unicodedata
 from typing import NamedTuple
 
 _SUBJECT = re.compile(r"^(?:(?:the )?user(?: s)?|i|my|their|사용자[는의]|나는|저는) (?:really )?")
-_ENGLISH_TASTE = re.compile(r"(?:(?P<likes>like|love|enjoy|adore)s?|(?:dislike|hate)s?|(?:does not|doesn t|don t) like) (?P<it>.+)")
+_ENGLISH_TASTE = re.compile(
+    r"(?:(?P<likes>like|love|enjoy|adore)s?|(?:dislike|hate)s?|(?:does not|doesn t|don t) like) (?P<it>.+)"
+)
 _KOREAN_TASTE = re.compile(
-    r"(?P<it>.+?)[을를]? (?:정말 |아주 |매우 )?(?:(?P<likes>좋아)(?:한다|함|해요?|합니다)|(?:싫어|안 좋아)(?:한다|함|해요?|합니다)|좋아하지 않\S+)"
+    r"(?P<it>.+?)[을를]? (?:정말 |아주 |매우 )?(?:(?P<likes>좋아)(?:한다|함|해요?|합니다)"
+    r"|(?:싫어|안 좋아)(?:한다|함|해요?|합니다)|좋아하지 않\S+)"
 )
 _KOREAN_HOME = re.compile(r"(?<=에)서? (?:삶|살아요?|삽니다|살고 있\S+|거주\S*)$")
 

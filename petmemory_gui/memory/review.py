@@ -97,7 +97,11 @@ class Review:
                 continue
             slot = _slot(said)
             earlier = self._latest.get(slot)
-            if earlier and earlier.meaning == proposal.meaning and not self._held_between(slot, earlier, said):
+            if (
+                earlier
+                and earlier.meaning == proposal.meaning
+                and not self._held_between(slot, earlier, said)
+            ):
                 earlier.repeats.append(said)
             elif self.resolve(proposal, earlier):
                 self._latest[slot] = proposal
@@ -110,14 +114,20 @@ class Review:
         found = said.finding
         about = gist(found.ends or found.text).about
         facts = self._facts.get(_slot(said), []) + self._facts.get((said.companion, about), [])
-        standing = [fact for fact in facts if fact.start <= said.at and (fact.end is None or fact.end > said.at)]
+        standing = [
+            fact for fact in facts if fact.start <= said.at and (fact.end is None or fact.end > said.at)
+        ]
         held = max(standing, key=lambda fact: fact.start, default=None)
         if earlier and held and held.start > earlier.repeats[-1].at:
             earlier = None
         if found.ends is not None:
             return self._resolve_end(proposal, facts, held, earlier)
-        later = min((fact for fact in facts if fact.start > said.at), key=lambda fact: fact.start, default=None)
-        if earlier is None and any(gist(fact.text) == proposal.meaning for fact in (*standing, later) if fact):
+        later = min(
+            (fact for fact in facts if fact.start > said.at), key=lambda fact: fact.start, default=None
+        )
+        if earlier is None and any(
+            gist(fact.text) == proposal.meaning for fact in (*standing, later) if fact
+        ):
             return False
         proposal.until = later.start if later else None
         if earlier is None:
@@ -128,7 +138,9 @@ class Review:
             proposal.action = Action.CHANGE if found.is_change else Action.CONFLICT
         return True
 
-    def _resolve_end(self, proposal: Proposal, facts: list[Held], held: Held | None, earlier: Proposal | None) -> bool:
+    def _resolve_end(
+        self, proposal: Proposal, facts: list[Held], held: Held | None, earlier: Proposal | None
+    ) -> bool:
         said = proposal.repeats[0]
 
         def is_meant(text: str) -> bool:
@@ -144,7 +156,11 @@ class Review:
         else:
             # With nothing to end it is a fact of its own, unless the facts have moved on already.
             same = self._facts.get((said.companion, proposal.meaning.about))
-            return not same and not held and not any(fact.end and fact.end <= said.at and is_meant(fact.text) for fact in facts)
+            return (
+                not same
+                and not held
+                and not any(fact.end and fact.end <= said.at and is_meant(fact.text) for fact in facts)
+            )
         return True
 
     def _held_between(self, slot: _Slot, earlier: Proposal, said: Said) -> bool:

@@ -90,7 +90,11 @@ class _Acceptance:
         self._accepted: set[str] = set()
 
     def accept(self, listed: Proposal, text: str | None = None, kind: Kind | None = None) -> Version:
-        if listed.action is Action.END and listed.earlier and listed.earlier.repeats[0].id not in self._accepted:
+        if (
+            listed.action is Action.END
+            and listed.earlier
+            and listed.earlier.repeats[0].id not in self._accepted
+        ):
             self.accept(listed.earlier)  # it was true until then
         proposal = Proposal(listed.repeats)
         self._review.resolve(proposal)

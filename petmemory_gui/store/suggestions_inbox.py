@@ -21,8 +21,8 @@ USABLE = f"""(
     AND v.memory_id NOT IN ({HIDDEN_MEMORIES})
 )"""
 _ADD = """
-    INSERT INTO suggestions (id, message_id, said_at, companion, kind, key, topic, text, quote, ends, is_change,
-        by_model, dismissed)
+    INSERT INTO suggestions (id, message_id, said_at, companion, kind, key, topic, text, quote, ends,
+        is_change, by_model, dismissed)
     VALUES (lower(hex(randomblob(8))), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 """
 
@@ -73,12 +73,14 @@ def next_batch(snapshot: apsw.Connection, span: int, longest: int, most: int | N
     after, last_row = read_through(snapshot), value(snapshot, "SELECT max(row) FROM versions") or 0
     if after >= last_row or is_paused(snapshot):
         return None
-    far = value(snapshot, "SELECT row FROM versions WHERE row > ? ORDER BY row LIMIT 1 OFFSET ?", (after, span))
+    far = value(
+        snapshot, "SELECT row FROM versions WHERE row > ? ORDER BY row LIMIT 1 OFFSET ?", (after, span)
+    )
     through = far or last_row
     found = rows(
         snapshot,
-        f"SELECT {MESSAGE_COLUMNS}, v.text FROM versions v WHERE v.row > ? AND v.row <= ? AND v.speaker = 'user' "
-        f"AND octet_length(v.text) <= ? AND {USABLE} ORDER BY v.row LIMIT ?",
+        f"SELECT {MESSAGE_COLUMNS}, v.text FROM versions v WHERE v.row > ? AND v.row <= ? "
+        f"AND v.speaker = 'user' AND octet_length(v.text) <= ? AND {USABLE} ORDER BY v.row LIMIT ?",
         (after, through, 4 * longest, most or -1),
     )
     if not found and far is None:
@@ -88,7 +90,9 @@ def next_batch(snapshot: apsw.Connection, span: int, longest: int, most: int | N
     return Batch(after, through, last_row, _last_erasure(snapshot), [Message(*row) for row in found])
 
 
-def said_before(snapshot: apsw.Connection, message: Message, after_row: int, most: int, longest: int) -> list[tuple[int, str]]:
+def said_before(
+    snapshot: apsw.Connection, message: Message, after_row: int, most: int, longest: int
+) -> list[tuple[int, str]]:
     """When and what the person said earlier in the same conversation, latest first."""
     return rows(
         snapshot,
@@ -98,10 +102,16 @@ def said_before(snapshot: apsw.Connection, message: Message, after_row: int, mos
     )
 
 
-def save_batch(transaction: Transaction, batch: Batch, found: Sequence[tuple[Message, list[Finding]]]) -> int | None:
+def save_batch(
+    transaction: Transaction, batch: Batch, found: Sequence[tuple[Message, list[Finding]]]
+) -> int | None:
     """How many findings were kept. None if the batch is out of date, and must be read afresh."""
     connection = transaction.connection
-    if read_through(connection) != batch.after or _last_erasure(connection) != batch.last_erasure or is_paused(connection):
+    if (
+        read_through(connection) != batch.after
+        or _last_erasure(connection) != batch.last_erasure
+        or is_paused(connection)
+    ):
         return None
     fresh = set(
         column(
@@ -114,15 +124,24 @@ def save_batch(transaction: Transaction, batch: Batch, found: Sequence[tuple[Mes
     spent = set(
         rows(
             connection,
-            "SELECT v.row, spent.kind FROM versions v JOIN spent_messages spent ON spent.message_id = v.memory_id "
-            "WHERE v.row IN (SELECT value FROM json_each(?))",
+            "SELECT v.row, spent.kind FROM versions v JOIN spent_messages spent "
+            "ON spent.message_id = v.memory_id WHERE v.row IN (SELECT value FROM json_each(?))",
             (as_json(fresh),),
         )
     )
-    dismissed = set(rows(connection, "SELECT companion, text FROM suggestions WHERE dismissed")) if fresh else set()
+    dismissed = (
+        set(rows(connection, "SELECT companion, text FROM suggestions WHERE dismissed")) if fresh else set()
+    )
     kept = [
         (
-            *(message.memory_id, message.said_at, message.companion, KIND_CODES[each.kind], each.key, each.topic),
+            *(
+                message.memory_id,
+                message.said_at,
+                message.companion,
+                KIND_CODES[each.kind],
+                each.key,
+                each.topic,
+            ),
             *(each.text, each.quote, each.ends, each.is_change, each.by_model),
             (message.companion, each.text) in dismissed,
         )

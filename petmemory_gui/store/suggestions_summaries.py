@@ -14,9 +14,9 @@ from petmemory_gui.store.transaction import Transaction
 from petmemory_gui.store.writing import Provenance, Writer
 
 # Followed by a conversation's row. It outlasts the summary, so that an erased one is not written again.
-_SUMMARISED_THROUGH = "learning.summarised."
+SUMMARISED_THROUGH = "learning.summarised."
 _COVERED = f"""max(
-    coalesce((SELECT value FROM state WHERE name = '{_SUMMARISED_THROUGH}' || c.row), 0),
+    coalesce((SELECT value FROM state WHERE name = '{SUMMARISED_THROUGH}' || c.row), 0),
     coalesce((SELECT max(row) FROM versions WHERE conversation = c.row AND is_summary), 0)
 )"""
 
@@ -36,7 +36,8 @@ def uncovered_messages(snapshot: apsw.Connection, conversation: int, longest: in
     """Each is cut to `longest` characters."""
     found = rows(
         snapshot,
-        f"SELECT {MESSAGE_COLUMNS}, substr(v.text, 1, ?) FROM conversations c JOIN versions v ON v.conversation = c.row "
+        f"SELECT {MESSAGE_COLUMNS}, substr(v.text, 1, ?) FROM conversations c "
+        "JOIN versions v ON v.conversation = c.row "
         f"WHERE c.row = ? AND v.row > {_COVERED} AND {USABLE} ORDER BY v.valid_from, v.row",
         (longest, conversation),
     )
@@ -53,7 +54,7 @@ def may_use(snapshot: apsw.Connection, messages: Sequence[Message]) -> bool:
 def save_summary(transaction: Transaction, messages: Sequence[Message], text: str | None) -> bool:
     """With no text, the messages are only noted as not worth another try."""
     connection, last = transaction.connection, messages[-1]
-    name, through = f"{_SUMMARISED_THROUGH}{last.conversation}", max(message.row for message in messages)
+    name, through = f"{SUMMARISED_THROUGH}{last.conversation}", max(message.row for message in messages)
     mark = setting(connection, name)
     if not may_use(connection, messages) or (isinstance(mark, int) and mark >= through):
         return False
@@ -61,10 +62,17 @@ def save_summary(transaction: Transaction, messages: Sequence[Message], text: st
     if text is not None:
         Writer(transaction).add_summary(
             text,
-            conversation=value(connection, "SELECT name FROM conversations WHERE row = ?", (last.conversation,)),
+            conversation=value(
+                connection, "SELECT name FROM conversations WHERE row = ?", (last.conversation,)
+            ),
             sources=[message.memory_id.hex() for message in messages],
             said_at=from_micros(last.said_at),
             companion=last.companion,
-            provenance=Provenance(Precision(value(connection, "SELECT precision FROM versions WHERE row = ?", (last.row,)))),
+            provenance=Provenance(
+                Precision(value(connection, "SELECT precision FROM versions WHERE row = ?", (last.row,)))
+            ),
         )
     return text is not None
+
+
+_SUMMARISED_THROUGH = SUMMARISED_THROUGH

@@ -16,11 +16,18 @@ _PREFERENCES = {
     "allergy": "allergic|알레르기",
     "address": "called|pronouns|불러|불리|말해 주기",
     "favourite": "^Favou?rite|^가장 좋아하는",
-    "dislike": "^Dislikes|afraid|싫어한다|좋아하지 않는다",
+    "dislike": "^Dislikes|afraid|무서워|싫어한다|좋아하지 않는다",
     "like": "^Likes|^Prefers|좋아한다",
     "diet": "",
 }
-_KEYS = {"name": "name", "birthday": "birthday", "birth year": "birthday", "home": "home", "work": "work", "occupation": "work"}
+_KEYS = {
+    "name": "name",
+    "birthday": "birthday",
+    "birth year": "birthday",
+    "home": "home",
+    "work": "work",
+    "occupation": "work",
+}
 # Labels that the rules' wording does not tell apart.
 _SAME = {"pet": "person", "favourite": "like"}
 
@@ -44,10 +51,14 @@ def category(finding):
     text = finding.ends or finding.text
     if finding.kind is Kind.PREFERENCE:
         name = next(name for name, pattern in _PREFERENCES.items() if re.search(pattern, text))
-    elif re.match("Works|Teaches|Runs|Owns", text):
+    elif re.search("^Works|^Teaches|^Runs|^Owns|가르친다", text):
         name = "work"
     else:
-        name = "origin" if re.match("Is from|Grew|Was born|고향", text) and not finding.key else _KEYS.get(finding.key, "person")
+        name = (
+            "origin"
+            if re.match("Is from|Grew|Was born|고향", text) and not finding.key
+            else _KEYS.get(finding.key, "person")
+        )
     return ("end-" if finding.ends is not None else "") + _SAME.get(name, name)
 
 
@@ -59,7 +70,11 @@ def score(name, korean=None):
             continue
         wanted = [label.split(":") for label in labels.split("; ") if label != "-"]
         for finding in find_facts(message.replace("\\n", "\n")):
-            fitting = [w for w in wanted if _SAME.get(w[0], w[0]) == category(finding) and w[1].lower() in finding.text.lower()]
+            fitting = [
+                w
+                for w in wanted
+                if _SAME.get(w[0], w[0]) == category(finding) and w[1].lower() in finding.text.lower()
+            ]
             if fitting:
                 wanted.remove(fitting[0])
                 result.right += 1
