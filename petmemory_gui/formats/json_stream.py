@@ -63,8 +63,8 @@ class JsonRecords:
                 yield Gap.DAMAGED
                 if record is Gap.DAMAGED:
                     yield from self._recover()
-                    if not self._seek(_NEXT_TOKEN):
-                        return
+                    if not self._seek(_NEXT_TOKEN) and self._buffer.rstrip().endswith("]"):
+                        return  # the damaged record was the last, and the array does end
         if depth:
             raise InvalidInput("It ends too early, so part of it is missing. Download or copy it again.")
 

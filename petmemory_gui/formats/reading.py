@@ -104,8 +104,10 @@ class Format:
     refusal: Callable[[SourceFile], InvalidInput] | None = None  # for a file that only needs explaining
 
 
-def json_items(file: SourceFile, is_record: Callable[[Json], bool]) -> Iterator[Json | Gap]:
-    with open_text(file, advancing=True) as text:
+def json_items(
+    file: SourceFile, is_record: Callable[[Json], bool], *, advancing: bool = True
+) -> Iterator[Json | Gap]:
+    with open_text(file, advancing=advancing) as text:
         yield from JsonRecords(text, is_record)
 
 

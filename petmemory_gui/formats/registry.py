@@ -1,5 +1,6 @@
 """Every format that can be imported, and which of them a file is in, going by its content."""
 
+import re
 from contextlib import suppress
 from itertools import islice
 
@@ -17,7 +18,7 @@ from petmemory_gui.formats.openai_messages import OPENAI_MESSAGES
 from petmemory_gui.formats.reading import Format
 from petmemory_gui.formats.sillytavern import SILLYTAVERN
 from petmemory_gui.formats.source import SourceFile
-from petmemory_gui.formats.vtuber import VTUBER
+from petmemory_gui.formats.vtuber import VTUBER, wait_until_written
 from petmemory_gui.memory.errors import InvalidInput
 
 # The first that fits wins, so the looser tests come later.
@@ -37,13 +38,15 @@ FORMATS = (
     CSV_TABLE,
     MEMORY_LIST,
 )
+_JSON_START = re.compile(r'\{|\[\s*(?:[\[\]{"]|(?:null|true|false|-?\d+)\s*,|\Z)')
 _RECORDS_TO_TRY = 2_000  # the first ones may be empty shells
 
 
 def detect(file: SourceFile) -> Format | None:
     """Raises InvalidInput where the file is plainly damaged, or over a limit."""
+    wait_until_written(file)
     head = head_text(file).lstrip()
-    if head.startswith("{") or (head.startswith("[") and head[1:].lstrip()[:1] in '[{]"'):
+    if _JSON_START.match(head):
         return _json_format(file)
     # JSON lines whose first line is damaged or a comment.
     if "\n{" in head[:20_000] and file.place.suffix.lower() != ".csv":

@@ -21,6 +21,7 @@ from petmemory_gui.formats.records import (
 )
 from petmemory_gui.formats.source import SourceFile
 from petmemory_gui.formats.transcript import Heading, Line, Transcript
+from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.memory.phrase import Phrase
 from petmemory_gui.memory.version import Kind, Note, Precision
 
@@ -45,11 +46,18 @@ class _ChatFile:
         self._summaries: list[tuple[str, Message]] = []
 
     def records(self) -> Iterator[Record]:
-        for item in json_items(self._file, _is_line):
-            if item is Gap.DAMAGED:
-                yield Skipped(DAMAGED)
-            elif isinstance(item, dict):
-                yield from self._add(item)
+        try:
+            for item in json_items(self._file, _is_line):
+                if item is Gap.DAMAGED:
+                    yield Skipped(DAMAGED)
+                elif isinstance(item, dict):
+                    yield from self._add(item)
+        except InvalidInput:
+            yield from self._finish()
+            raise
+        yield from self._finish()
+
+    def _finish(self) -> Iterator[Record]:
         for record in self._transcript.finish(self._head()):
             yield self._dating_summaries(record) if isinstance(record, Chat) else record
         if self._summaries:

@@ -22,7 +22,7 @@ def _is_item(record: Json) -> bool:
     return record.get("role") in ("metadata", "human", "ai") and "timestamp" in record
 
 
-def _wait_until_written(file: SourceFile) -> None:
+def wait_until_written(file: SourceFile) -> None:
     """The app rewrites its file in place at every message, so a fresh one may be half there."""
     if not _FILE_NAME.match(file.place.name) or abs(time.time() - file.modified / 1e6) > _BEING_WRITTEN_FOR:
         return
@@ -36,7 +36,7 @@ def _wait_until_written(file: SourceFile) -> None:
 
 
 def _read(file: SourceFile, reading: Reading) -> Iterator[Record]:
-    _wait_until_written(file)
+    wait_until_written(file)
     transcript = Transcript(reading)
     first: Json = {}
     try:

@@ -18,11 +18,16 @@ from petmemory_gui.transfer.scan import Remarks, Scan
 from petmemory_gui.transfer.tally import Tally
 
 # Work is counted in characters of text. A batch holds the lock for a tenth of a second or so.
-_BATCH = 2_500_000
+_BATCH = 2_000_000
 _MESSAGE = 600
-_FACT = 8_000
-_MOST_MESSAGES = 2_000
+_FACT = 10_000
+_CJK_WEIGHT = 5  # such text is indexed by the character, not by the word
+_MOST_MESSAGES = 500
 _DELETED = Phrase("Memories that were deleted in the app they came from")
+
+
+def _work(text: str) -> int:
+    return _MESSAGE + len(text) * (1 if text.isascii() else _CJK_WEIGHT)
 
 
 class Saver:
@@ -47,7 +52,7 @@ class Saver:
                 is_last = start + _MOST_MESSAGES >= len(record.messages)
                 messages = record.messages[start : start + _MOST_MESSAGES]
                 part = replace(record, messages=messages, displaced=record.displaced if is_last else ())
-            self._queue(file, part, sum([_MESSAGE + len(message.text) for message in part.messages]))
+            self._queue(file, part, sum([_work(message.text) for message in part.messages]))
 
     def _queue(self, file: SourceFile, record: Chat | Fact, work: int) -> None:
         self._waiting.append((file, file.checksum, record))  # reading it here keeps that out of the lock

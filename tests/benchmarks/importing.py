@@ -1,0 +1,140 @@
+"""Importing a ChatGPT export, beside a bare insert of the same texts into SQLite with FTS5.
+
+    python -m tests.benchmarks.importing [--korean] MEGABYTES...
+
+Each measurement runs in a process of its own, so that its peak memory is its own. Unix only.
+"""
+
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from itertools import accumulate
+from pathlib import Path
+
+import apsw
+
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.writing import Writer
+from petmemory_gui.transfer.importing import run_import
+
+_MESSAGES_IN_A_CHAT = 20
+
+
+def write_export(folder, megabytes, korean):
+    """Prompts of about 20 words and replies of about 120, with Zipf's word frequencies."""
+    chance = random.Random(1)
+    letters = [chr(0xAC00 + 28 * n) for n in range(399)] if korean else "abcdefghijklmnopqrstuvwxyz"
+    lengths = (1, 4) if korean else (2, 9)
+    words = ["".join(chance.choices(letters, k=chance.randint(*lengths))) for _ in range(30_000)]
+    weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
+    at = 1_700_000_000.0
+    with (folder / "conversations.json").open("w") as export, (folder / "texts").open("w") as texts:
+        while export.tell() < megabytes * 10**6:
+            parent, mapping = None, {}
+            for number in range(_MESSAGES_IN_A_CHAT):
+                length = chance.randint(20, 220) if number % 2 else chance.randint(3, 37)
+                text = " ".join(chance.choices(words, cum_weights=weights, k=length))
+                texts.write(text + "\n")
+                key, at = str(uuid.UUID(int=chance.getrandbits(128))), at + 30
+                message = {
+                    "id": key,
+                    "author": {"role": "assistant" if number % 2 else "user", "name": None, "metadata": {}},
+                    "create_time": at,
+                    "content": {"content_type": "text", "parts": [text]},
+                    "status": "finished_successfully",
+                    "metadata": {"model_slug": "model"},
+                    "recipient": "all",
+                }
+                mapping[key], parent = {"id": key, "parent": parent, "message": message}, key
+            chat = {"id": key, "title": "A chat", "create_time": at, "current_node": key, "mapping": mapping}
+            export.write(("," if export.tell() else "[") + json.dumps(chat))
+        export.write("]")
+
+
+def bare_insert(folder):
+    """One transaction, with the texts already in memory."""
+    texts = [(text,) for text in (folder / "texts").read_text().splitlines()]
+    connection = apsw.Connection(str(folder / "bare.db"))
+    connection.pragma("journal_mode", "wal")
+    connection.execute(
+        "CREATE TABLE messages (text); "
+        "CREATE VIRTUAL TABLE search USING fts5(text, tokenize = 'porter unicode61 remove_diacritics 2')"
+    )
+    yield
+    with connection:
+        connection.executemany("INSERT INTO messages VALUES (?)", texts)
+        connection.executemany("INSERT INTO search VALUES (?)", texts)
+    yield len(texts)
+
+
+def petmemory_import(folder):
+    with Database.open(folder / "store") as db:
+        yield
+        report = run_import(db, [folder / "conversations.json"])
+        yield report.added.messages + report.already_there
+
+
+def measure(name, folder):
+    steps = {"bare": bare_insert, "import": petmemory_import}[name](folder)
+    next(steps)
+    wall, cpu = time.perf_counter(), time.process_time()
+    count = next(steps)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    print(json.dumps([count, time.perf_counter() - wall, time.process_time() - cpu, peak]))
+
+
+def command(name, folder):
+    return [sys.executable, "-m", "tests.benchmarks.importing", "--measure", name, str(folder)]
+
+
+def longest_wait(folder):
+    """How long another process's saves take while an import runs."""
+    waits = []
+    with (
+        Database.open(folder / "store") as db,
+        subprocess.Popen(command("import", folder), stdout=subprocess.DEVNULL) as other,
+    ):
+        while other.poll() is None:
+            start = time.perf_counter()
+            with db.write() as transaction:
+                Writer(transaction).add_message("Meanwhile")
+            waits.append(time.perf_counter() - start)
+            time.sleep(0.1)
+    return sorted(waits)[len(waits) // 2], max(waits)
+
+
+def main(arguments):
+    print("| Export | Messages | Bare, s (CPU) | Import, s (CPU) | Ratio (CPU) | Again, s | Peak, MB |")
+    print("|---|---|---|---|---|---|---|")
+    for number, megabytes in enumerate(int(size) for size in arguments if size.isdigit()):
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            write_export(folder, megabytes, "--korean" in arguments)
+            bare, ours, again = (
+                json.loads(subprocess.check_output(command(name, folder)))
+                for name in ("bare", "import", "import")
+            )
+            assert bare[0] == ours[0] == again[0]
+            print(
+                f"| {megabytes} MB | {ours[0]:,} | {bare[1]:.1f} ({bare[2]:.1f}) | {ours[1]:.1f} ({ours[2]:.1f}) "
+                f"| {ours[1] / bare[1]:.1f} ({ours[2] / bare[2]:.1f}) | {again[1]:.1f} | {ours[3]:.0f} |",
+                flush=True,
+            )
+            if not number:
+                (folder / "store").rename(folder / "first store")
+                median, longest = longest_wait(folder)
+    print(
+        f"\nAnother process's save, meanwhile: median {median * 1000:.0f} ms, longest {longest * 1000:.0f} ms."
+    )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--measure"]:
+        measure(sys.argv[2], Path(sys.argv[3]))
+    else:
+        main(sys.argv[1:] or ["50", "500"])
