@@ -64,6 +64,10 @@ def make_application() -> QApplication:
     app.setStyle("Fusion")
     face = app.font()
     face.setPointSizeF(max(face.pointSizeF(), _SMALLEST_POINTS))
+    if (
+        face.family() == "Sans Serif"
+    ):  # the desktop has chosen none, so take one in which both languages match
+        face.setFamilies(["Noto Sans CJK KR", "Noto Sans", face.family()])
     app.setFont(face)
     app.setWindowIcon(app_icon())
     sys.setswitchinterval(_SWITCH_SECONDS)

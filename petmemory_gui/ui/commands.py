@@ -1,6 +1,7 @@
 """Everything the person can ask for by menu, button or shortcut. Dialogs load on first use."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -91,7 +92,7 @@ class Commands(QObject):
         self._state.erased.connect(menu.close)
         menu.addAction(self.copy if self._state.selection else self.add)
         for version in versions:
-            menu.addAction(tr("Go to this date"), lambda version=version: self._go_to(version))
+            menu.addAction(tr("Go to this date"), partial(self._go_to, version))
             menu.addSeparator()
             self._add_verbs(menu, version)
         if self._state.selection:
@@ -100,7 +101,7 @@ class Commands(QObject):
         for name in (version.conversation for version in versions if version.conversation):
             menu.addAction(
                 tr("Erase this conversation…"),
-                lambda name=name: self._open("erase.open_erase_conversation", name),
+                partial(self._open, "erase.open_erase_conversation", name),
             )
         menu.popup(place)
 
@@ -119,7 +120,7 @@ class Commands(QObject):
                 (tr("Move to Relationship…") if is_preference else tr("Move to Preferences…"), "move"),
             ]
         for text, verb in verbs if version.recorded_to is None else ():
-            menu.addAction(text, lambda verb=verb: self._open(f"facts.open_{verb}", version))
+            menu.addAction(text, partial(self._open, f"facts.open_{verb}", version))
 
     def _go_to(self, version: Version) -> None:
         self._state.set_moment(version.valid_from)

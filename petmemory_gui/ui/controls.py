@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout, QWidget
 
@@ -33,6 +33,7 @@ def button(
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the focus ring is for the keyboard
     if icon:
         result.setIcon(themed_icon(icon, _BUTTON_INKS.get(role, "muted")))
+        result.setIconSize(QSize(20 if text else 16, 16))
     if role == "link":
         result.setCursor(Qt.CursorShape.PointingHandCursor)
     if on_click:

@@ -50,7 +50,7 @@ class CrashReporter(QObject):
 
     def install(self) -> None:
         sys.excepthook = lambda _type, error, _trace: self.report(error)
-        threading.excepthook = lambda failure: failure.exc_value and self.report(failure.exc_value)
+        threading.excepthook = lambda failure: self.report(failure.exc_value or failure.exc_type())
 
     def report(self, error: BaseException) -> None:
         """From any thread. Each fault is told once, since one in painting would repeat for ever."""

@@ -42,7 +42,7 @@ def tr(template: str | StoreError, /, **values: object) -> str:
     if isinstance(template, StoreError):
         template = template.phrase
     if isinstance(template, Phrase):
-        template, values = template.template, template.values
+        values, template = template.values, template.template
     translated = catalogue(_language).get(template, template)
     return _FORMATTER.vformat(translated, (), values) if values else translated
 

@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -21,12 +21,15 @@ def app_icon() -> QIcon:
 
 
 @lru_cache(maxsize=256)
-def pixmap(name: str, colour: str, size: int, scale: float = 1.0) -> QPixmap:
+def pixmap(name: str, colour: str, size: int, scale: float = 1.0, gap: int = 0) -> QPixmap:
+    """`gap` is empty room on the right, which Qt leaves none of between a button's icon and its words."""
     drawing = (files("petmemory_gui.resources") / "icons" / f"{name}.svg").read_bytes()
-    result = QPixmap(round(size * scale), round(size * scale))
+    result = QPixmap(round((size + gap) * scale), round(size * scale))
     result.fill(Qt.GlobalColor.transparent)
     with QPainter(result) as painter:
-        QSvgRenderer(drawing.replace(b"currentColor", colour.encode())).render(painter)
+        QSvgRenderer(drawing.replace(b"currentColor", colour.encode())).render(
+            painter, QRectF(0, 0, result.height(), result.height())
+        )
     result.setDevicePixelRatio(scale)
     return result
 
@@ -38,7 +41,7 @@ class _ThemedIcon(QIconEngine):
 
     def scaledPixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State, scale: float) -> QPixmap:
         colour = getattr(colours(), "disabled" if mode == QIcon.Mode.Disabled else self._ink)
-        return pixmap(self._name, colour, max(1, min(size.width(), size.height())), scale)
+        return pixmap(self._name, colour, max(1, size.height()), scale, max(0, size.width() - size.height()))
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         return self.scaledPixmap(size, mode, state, 1.0)

@@ -114,8 +114,9 @@ class MainWindow(QMainWindow):
         for pane in (self.sidebar, self.centre, self._details_pane):
             self._panes.addWidget(pane)
         self._panes.setStretchFactor(1, 1)
-        self.setCentralWidget(QWidget())
-        layout = QVBoxLayout(self.centralWidget())
+        body = QWidget()
+        self.setCentralWidget(body)
+        layout = QVBoxLayout(body)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.notices)

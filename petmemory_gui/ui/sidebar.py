@@ -43,7 +43,7 @@ class NavButton(QPushButton):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(150, round(QFontMetrics(self._fonts[0]).capHeight() * 3.2))
+        return QSize(150, round(self.fontInfo().pixelSize() * 2.3))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(150, QFontMetrics(self._fonts[0]).height() + 4)
@@ -92,12 +92,12 @@ class Sidebar(QFrame):
                 layout.addWidget(each)
                 group.addButton(each)
         layout.addStretch()
-        for each in (
+        for control in (
             button(tr("Import…"), commands.import_files.trigger, icon="import"),
             button(tr("Erase memories…"), commands.erase.trigger, "danger", icon="erase"),
         ):
             layout.addSpacing(6)
-            layout.addWidget(each)
+            layout.addWidget(control)
 
         self._recount = QTimer(self, singleShot=True, interval=_RECOUNT_MS)
         self._recount.timeout.connect(self._count_if_behind)

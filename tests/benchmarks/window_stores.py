@@ -15,9 +15,22 @@ ENGLISH = (  # noqa: SIM905
     "today we talked about the weather work dinner garden music film weekend train coffee morning walk "
     "project meeting holiday river book recipe tired happy rain friend market it was and then with a"
 ).split()
-KOREAN = (
-    ["오늘", "날씨가", "좋아서", "산책을", "했어", "저녁은", "김치찌개", "회사에서", "회의가", "길었어", "주말에", "영화", "볼까", "케이크를"]
-)
+KOREAN = [
+    "오늘",
+    "날씨가",
+    "좋아서",
+    "산책을",
+    "했어",
+    "저녁은",
+    "김치찌개",
+    "회사에서",
+    "회의가",
+    "길었어",
+    "주말에",
+    "영화",
+    "볼까",
+    "케이크를",
+]
 
 
 def sentence(chance, fewest=4, most=24):
@@ -45,8 +58,9 @@ def build(folder, size, *, is_late):
                 transaction.insert(
                     [
                         Draft(
-                            0, sentence(chance), to_micros(start) + turn * 20_000_000, conversation=conversation,
-                            companion=("Mochi", "Bori")[number % 5 == 0], speaker=("user", "assistant")[turn % 2],
+                            0, sentence(chance), to_micros(start) + turn * 20_000_000,
+                            conversation=conversation, companion=("Mochi", "Bori")[number % 5 == 0],
+                            speaker=("user", "assistant")[turn % 2],
                         )
                         for turn in range((number + 1) * sitting - written)
                     ]

@@ -82,7 +82,7 @@ class TimeBar(QWidget):
         for (side, segment), hint in zip(self.sides.items(), hints, strict=True):
             segment.setCheckable(True)
             segment.setToolTip(tooltip(hint))
-            segment.toggled.connect(lambda is_on, side=side: is_on and self._state.set_side(side))
+            segment.toggled.connect(lambda is_on, side=side: self._state.set_side(side) if is_on else None)
             group.addButton(segment)
             layout.addWidget(segment)
         return switch

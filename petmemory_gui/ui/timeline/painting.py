@@ -4,7 +4,16 @@ import re
 from datetime import date
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFontInfo,
+    QFontMetrics,
+    QPainter,
+    QPen,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
 from petmemory_gui.memory.version import USER, Kind
 from petmemory_gui.ui import dates
@@ -25,8 +34,8 @@ class RowPainter:
         self._body, self._strong = font(1.08), font(1.08, bold=True)
         self._small, self._badge, self._date = font(0.92), font(0.84, bold=True), font(0.98, bold=True)
         self._small_metrics, self._badge_metrics = QFontMetrics(self._small), QFontMetrics(self._badge)
-        size = QFontMetrics(self._body).capHeight()
-        self._line, self._about_line, self._pad = round(size * 2.1), round(size * 1.8), round(size * 0.8)
+        size = QFontInfo(self._body).pixelSize() * 0.73  # not its line height, which a CJK face inflates
+        self._line, self._about_line, self._pad = round(size * 2.0), round(size * 1.6), round(size * 0.7)
         self.height = self._line + self._about_line + 2 * self._pad
         self._middle = self._pad + self._line // 2
         self._baseline = self._middle + size / 2

@@ -151,7 +151,7 @@ class TimelineSource(QObject):
         if columns is not None:
             from petmemory_gui.store.columns_listing import Listing
 
-            as_known_then = state.side is Side.THEN and not state.is_now
+            as_known_then = state.side is Side.THEN
             self.listing = Listing(columns, self.moment, as_known_then=as_known_then, kind=state.kind)
         elif state.is_now and state.kind is None and self._wanted() == (None, ""):
             try:

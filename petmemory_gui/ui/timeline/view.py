@@ -28,7 +28,7 @@ class TimelineView(QAbstractScrollArea):
         super().__init__()
         self._context, self._source = context, source
         self._painter = RowPainter()
-        self._selection = RowSelection(context, source, self)
+        self.selection = RowSelection(context, source, self)
         self._captions: dict[int, Caption] = {}  # only for the rows on screen
         self._top: Placed | None = None
         self._by_keyboard = False
@@ -73,13 +73,13 @@ class TimelineView(QAbstractScrollArea):
         return QPoint(self.viewport().width() // 2, top + self._painter.height // 2)
 
     def select_all(self) -> None:
-        self._selection.choose_all()
+        self.selection.choose_all()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         tokens, source, rows = colours(), self._source, self._painter
         width, offset = self.viewport().width(), self.verticalScrollBar().value()
         pattern, this_year = match_pattern(source.search), dates.local_day(from_micros(source.now)).year
-        cursor = self._selection.cursor_row if self._by_keyboard and self.hasFocus() else None
+        cursor = self.selection.cursor_row if self._by_keyboard and self.hasFocus() else None
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), tokens.surface)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -89,7 +89,7 @@ class TimelineView(QAbstractScrollArea):
                 painter.resetTransform()
                 painter.translate(0, top)
                 painter.setClipRect(0, 0, width, rows.height)
-                is_selected = self._selection.includes(entry)
+                is_selected = self.selection.includes(entry)
                 if is_selected or cursor == entry.row:
                     fill = tokens.soft_of_kind(entry.kind) if is_selected else tokens.surface
                     rows.backdrop(painter, width, fill, has_focus=cursor == entry.row)
@@ -109,18 +109,18 @@ class TimelineView(QAbstractScrollArea):
         if not 0 <= index < self._source.total:
             self._context.state.set_selection(())
         elif event.button() == Qt.MouseButton.LeftButton:
-            self._selection.choose(index, event.modifiers())
+            self.selection.choose(index, event.modifiers())
         elif not any(
-            at == index and self._selection.includes(words.entry) for at, _, words in self.visible_rows()
+            at == index and self.selection.includes(words.entry) for at, _, words in self.visible_rows()
         ):
-            self._selection.choose(index)
+            self.selection.choose(index)
         self.viewport().update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        index = self._selection.cursor_index
+        index = self.selection.cursor_index
         if event.reason() == QContextMenuEvent.Reason.Keyboard and index is not None:
             self._scroll_to(index)
             self.menu_requested.emit(self.viewport().mapToGlobal(self.centre_of(index)))
@@ -128,7 +128,7 @@ class TimelineView(QAbstractScrollArea):
             self.menu_requested.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, total, index = Qt.Key(event.key()), self._source.total, self._selection.cursor_index
+        key, total, index = Qt.Key(event.key()), self._source.total, self.selection.cursor_index
         screenful = max(1, self.viewport().height() // self._painter.height - 1)
         steps = {
             Qt.Key.Key_Up: -1,
@@ -155,9 +155,9 @@ class TimelineView(QAbstractScrollArea):
     def _go_to(self, index: int, held: Qt.KeyboardModifier, *, is_toggle: bool) -> None:
         self._by_keyboard = True
         if held & Qt.KeyboardModifier.ControlModifier and not is_toggle:
-            self._selection.move_cursor(index)
+            self.selection.move_cursor(index)
         else:
-            self._selection.choose(index, held)
+            self.selection.choose(index, held)
         self._scroll_to(index)
         self.viewport().update()
         for at, placed, words in self.visible_rows():
@@ -198,6 +198,6 @@ class TimelineView(QAbstractScrollArea):
         self.verticalScrollBar().setValue(0)
 
     def _on_selection(self) -> None:
-        if (index := self._selection.follow_state()) is not None:
+        if (index := self.selection.follow_state()) is not None:
             self._scroll_to(index)
         self.viewport().update()

@@ -1,0 +1,122 @@
+"""The window's speed at a thousand, a hundred thousand and a million versions. For Linux.
+
+xvfb-run -s "-screen 0 1920x1200x24" python -m tests.benchmarks.window [--stores DIR] [--sizes N ...]
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from petmemory_gui.learning.reading import learn
+from petmemory_gui.store.database import Database
+from tests.benchmarks.window_stores import build
+
+REPORT = """
+import os, time
+def painted(): print(time.time(), flush=True)
+def loaded():
+    peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
+    print(time.time(), int(peak.split()[1]) / 1024, flush=True)
+    os._exit(0)
+"""
+BARE_WINDOW = """
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
+class Window(QMainWindow):
+    def paintEvent(self, event): QTimer.singleShot(0, lambda: (painted(), loaded()))
+app = QApplication([])
+window = Window()
+window.setCentralWidget(QLabel("Hello"))
+window.resize(1280, 800)
+window.show()
+app.exec()
+"""
+OUR_WINDOW = """
+import sys
+from petmemory_gui.cli.main import main
+from petmemory_gui.ui.main_window import MainWindow, QTimer
+finish_loading = MainWindow.finish_loading  # runs straight after the first paint
+def report(window):
+    assert window.source.total
+    painted()
+    finish_loading(window)
+    timer = QTimer(window, interval=20)
+    timer.timeout.connect(lambda: window.is_loaded and loaded())
+    timer.start()
+MainWindow.finish_loading = report
+main(["--store", sys.argv[1]])
+"""
+# Each figure, its unit, and the baseline from the same run. "@" is that figure in the smallest store.
+LINES = [
+    ("Slider step, what it knew then", "step_then", "ms", "@"),
+    ("Slider step, what was true", "step_true", "ms", "@"),
+    ("The same by SQL, what it knew then", "sql_then", "ms", "step_then"),
+    ("The same by SQL, what was true", "sql_true", "ms", "step_true"),
+    ("Start to first painted timeline", "start", "ms", "bare_start"),
+    ("Start to slider ready", "ready", "ms", "bare_start"),
+    ("Peak memory", "memory", "MB", "bare_memory"),
+    ("One durable write", "write", "ms", "bare_write"),
+    ("Showing another process's write", "foreign_write", "ms", "@"),
+    *(
+        (f"Longest stall: {name}", f"stall_{name}", "ms", "step_true")
+        for name in ("search", "import", "erase", "export", "lock")
+    ),
+    ("Processor use when idle", "idle_percent", "%", None),
+]
+PARTS = ["steps", "writes", "foreign_writes", "idle", "stalls"]
+
+
+def launch(script, *arguments):
+    began = time.time()
+    output = subprocess.check_output([sys.executable, "-c", REPORT + script, *arguments], text=True)
+    painted, loaded, memory = map(float, output.split())
+    return (painted - began) * 1e3, (loaded - began) * 1e3, memory
+
+
+def measure(folder):
+    launches = [(*launch(BARE_WINDOW), *launch(OUR_WINDOW, str(folder))) for _ in range(5)]
+    names = ("bare_start", "bare_ready", "bare_memory", "start", "ready", "memory")
+    figures = dict(zip(names, map(statistics.median, zip(*launches, strict=True)), strict=True))
+    probe = [sys.executable, "-m", "tests.benchmarks.window_probe", str(folder), *PARTS]
+    return figures | json.loads(subprocess.check_output(probe))
+
+
+def table(results):
+    lines = [f"| Figure | {' | '.join(f'{size:,}' for size in results)} |", "|---" * (len(results) + 1) + "|"]
+    for title, name, unit, baseline in LINES:
+        cells = []
+        for figures in results.values():
+            base = results[min(results)][name] if baseline == "@" else figures.get(baseline)
+            amount = f"{figures[name]:,.{0 if figures[name] >= 100 else 1}f} {unit}"
+            cells.append(f"{amount} ({figures[name] / base:.1f} × {base:.3g})" if base else amount)
+        lines.append(f"| {title} | {' | '.join(cells)} |")
+    return "\n".join(lines)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--stores", type=Path, help="keep the stores here, and use them again next time")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 100_000, 1_000_000])
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ.update(XDG_CONFIG_HOME=scratch, XDG_CACHE_HOME=scratch, OPENBLAS_NUM_THREADS="1")
+        for history, title in (("live", "Recorded live"), ("late", "Imported late")):
+            results = {}
+            for size in sorted(options.sizes):
+                folder = (options.stores or Path(scratch)) / f"{size}-{history}"
+                if not folder.exists():
+                    build(folder, size, is_late=history == "late")
+                with Database.open(folder) as db:
+                    learn(db)
+                results[size] = measure(folder)
+            print(f"\n{title}\n\n{table(results)}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

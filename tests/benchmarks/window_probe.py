@@ -1,0 +1,205 @@
+"""One process of the window's benchmark. It drives the real window and prints its figures as JSON."""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import apsw
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+
+from petmemory_gui.memory.erasure import Selection
+from petmemory_gui.memory.times import to_micros
+from petmemory_gui.store import erasure, reading
+from petmemory_gui.store.database import Database
+from petmemory_gui.store.writing import Writer
+from petmemory_gui.transfer.exporting import export
+from petmemory_gui.transfer.importing import run_import
+from petmemory_gui.ui.app import make_application
+from petmemory_gui.ui.main_window import MainWindow
+from petmemory_gui.ui.preferences import Preferences
+from petmemory_gui.ui.state import Side
+from petmemory_gui.ui.theme import apply_theme
+from tests.benchmarks.window_stores import sentence
+
+HOLD_LOCK = (
+    "import portalocker, sys; lock = open(sys.argv[1]); portalocker.lock(lock, portalocker.LOCK_EX); "
+    "print(flush=True); sys.stdin.read()"
+)
+WRITE_ON_DEMAND = (
+    "import sys; from petmemory_gui import MemoryStore; store = MemoryStore.open(sys.argv[1])\n"
+    "for line in sys.stdin: store.add_message(line); print(flush=True)"
+)
+
+
+def milliseconds(work):
+    began = time.perf_counter()
+    work()
+    return (time.perf_counter() - began) * 1e3
+
+
+def child(script, argument):
+    pipe = subprocess.PIPE
+    return subprocess.Popen([sys.executable, "-c", script, argument], stdin=pipe, stdout=pipe, text=True)
+
+
+class Probe:
+    def __init__(self, folder, scratch):
+        self.app, self.scratch = make_application(), Path(scratch)
+        apply_theme(self.app, "light")
+        self.db = Database.open(folder)
+        self.window = MainWindow(self.db, Preferences(self.scratch / "window.ini"))
+        self.state, self.worker = self.window.context.state, self.window.context.worker
+        self.window.show()
+        self.until_loaded()
+        self.wait(1.5)
+        self.until_loaded()
+
+    def until(self, is_done):
+        """Runs the event loop. Returns the longest that it went unserved, in milliseconds."""
+        loop, beats, timer = QEventLoop(), [time.perf_counter()], QTimer(timerType=Qt.TimerType.PreciseTimer)
+
+        def beat():
+            beats.append(time.perf_counter())
+            if is_done():
+                loop.quit()
+
+        timer.timeout.connect(beat)
+        timer.start(1)
+        loop.exec()
+        timer.stop()
+        return max(later - earlier for earlier, later in pairwise(beats)) * 1e3
+
+    def wait(self, seconds):
+        end = time.monotonic() + seconds
+        return self.until(lambda: time.monotonic() > end)
+
+    def until_loaded(self):
+        return self.until(lambda: self.window.is_loaded)
+
+    def steps(self):
+        """Drags the handle along the whole slider. A step ends when the window has been repainted."""
+        slider, figures = self.window.time_bar.slider, {}
+        for side in Side:
+            self.state.set_side(side)
+            QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPoint(slider.width() - 30, 40))
+            self.app.processEvents()
+            # Late-imported years are empty on this side, and an empty list is no fair step.
+            is_late = self.db.folder.name.endswith("late")
+            first = round(slider.width() * (0.91 if is_late and side is Side.THEN else 0.05))
+            places = random.Random(1).choices(range(first, slider.width() - 20), k=200)
+
+            def step(x):
+                QTest.mouseMove(slider, QPoint(x, 40))
+                self.app.processEvents()
+
+            figures[f"step_{side}"] = statistics.median(milliseconds(lambda x=x: step(x)) for x in places)
+            QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
+            moments = [to_micros(slider.scale.choice(x / slider.width())) for x in places[:5]]
+            figures[f"sql_{side}"] = statistics.median(
+                milliseconds(lambda at=at, side=side: self.same_by_sql(at, side)) for at in moments
+            )
+        self.state.set_moment(None)
+        return figures
+
+    def same_by_sql(self, moment, side):
+        """The first page, the count of each kind, and the banner's count, by the store's own indexes."""
+        with self.db.read() as snapshot:
+            now = self.db.now(snapshot)
+            view = reading.View(moment, moment if side is Side.THEN else now, with_ended=True)
+            reading.query(snapshot, view, 12)
+            where, bindings = reading.conditions(snapshot, view)
+            snapshot.execute(
+                f"SELECT kind, count(*) FROM versions v WHERE {where} GROUP BY kind", bindings
+            ).fetchall()
+            later = "valid_from <= ?1 AND recorded_from > ?1 AND +recorded_to IS NULL"
+            snapshot.execute(f"SELECT count(*) FROM versions WHERE {later}", (moment,)).fetchall()
+
+    def writes(self):
+        bare = apsw.Connection(str(self.scratch / "bare.db"))
+        bare.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (text)").fetchall()
+        chance, ours, theirs = random.Random(2), [], []
+
+        def write(job):
+            text = sentence(chance)
+
+            def through_store():
+                with job.db.write() as transaction:
+                    Writer(transaction, by_hand=True).add_message(text, conversation="benchmark")
+
+            theirs.append(milliseconds(lambda: bare.execute("INSERT INTO t VALUES (?)", (text,))))
+            ours.append(milliseconds(through_store))
+
+        for _ in range(60):
+            self.worker.save(write, owner=self.window)
+            self.until_loaded()
+        return {"write": statistics.median(ours), "bare_write": statistics.median(theirs)}
+
+    def foreign_writes(self):
+        """From noticing another process's commit to having painted it."""
+        times, source = [], self.window.source
+        with child(WRITE_ON_DEMAND, str(self.db.folder)) as other:
+            for _ in range(25):
+                total = source.total
+                print("Written elsewhere", file=other.stdin, flush=True)
+                other.stdout.readline()
+
+                def show(total=total):
+                    self.worker.check_store()
+                    while source.total == total:
+                        self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+                    self.app.processEvents()
+
+                times.append(milliseconds(show))
+                self.until_loaded()
+        return {"foreign_write": statistics.median(times)}
+
+    def idle(self):
+        self.wait(2.5)
+        self.until_loaded()
+        began, loop = time.process_time(), QEventLoop()
+        QTimer.singleShot(4_000, loop.quit)
+        loop.exec()
+        return {"idle_percent": (time.process_time() - began) / 4 * 100}
+
+    def stalls(self):
+        chance, chats, searches = random.Random(), self.scratch / "chats.json", []
+        lines = ({"role": "user", "content": f"{sentence(chance)} zebra"} for _ in range(20_000))
+        chats.write_text(json.dumps({"messages": list(lines)}), encoding="utf-8")
+        for search in ("w", "weather", "케이크", "n123", ""):
+            self.state.set_search(search)
+            searches.append(self.until_loaded())
+        jobs = {
+            "import": lambda job: run_import(job.db, [chats]),
+            "erase": lambda job: erasure.erase(job.db, Selection(matching="zebra"), "DELETE"),
+            "export": lambda job: export(job.db, self.scratch / "all.csv"),
+        }
+        figures = {"stall_search": max(searches)}
+        for name, work in jobs.items():
+            self.worker.run(work, owner=self.window, saves=name != "export", on_error=sys.exit)
+            figures[f"stall_{name}"] = self.until_loaded()
+        with child(HOLD_LOCK, str(self.db.folder / "memory.lock")) as holder:
+            holder.stdout.readline()
+            self.window.commands.set_paused(False)
+            figures["stall_lock"] = self.wait(1.5)
+        self.until_loaded()
+        return figures
+
+
+def main(folder, *parts):
+    with tempfile.TemporaryDirectory(dir=Path(folder).parent) as scratch:
+        probe, figures = Probe(folder, scratch), {}
+        for part in parts:
+            figures |= getattr(probe, part)()
+        probe.worker.close()
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
