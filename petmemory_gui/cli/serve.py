@@ -1,8 +1,11 @@
 """`petmemory mcp`."""
 
+import sys
+
 import click
 
-from petmemory_gui.cli.shared import Invocation, local_zone
+from petmemory_gui.cli.shared import Invocation
+from petmemory_gui.memory.times import local_zone
 
 
 @click.command("mcp")
@@ -11,6 +14,8 @@ from petmemory_gui.cli.shared import Invocation, local_zone
 def mcp_command(invocation: Invocation, graph: bool) -> None:
     """Serve the store to an assistant over standard input and output."""
     database = invocation.open()
+    if sys.stdin.isatty():
+        click.echo("An assistant starts this command itself: see Connected apps. Ctrl+C stops it.", err=True)
     from petmemory_gui.mcp.stdio import serve  # the SDK is slow to load
 
     serve(database, local_zone(), graph=graph)

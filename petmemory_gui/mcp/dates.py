@@ -33,7 +33,7 @@ def is_day(when: date | None) -> bool:
 def beginning(when: date | None, zone: tzinfo) -> datetime | None:
     if isinstance(when, datetime):
         return when if when.tzinfo else when.replace(tzinfo=zone)
-    return when and start_of_day(when, zone)
+    return start_of_day(when, zone) if when else None
 
 
 def asking(when: date | None, zone: tzinfo) -> datetime | None:

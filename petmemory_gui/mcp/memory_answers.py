@@ -83,7 +83,7 @@ def _memory(version: Version, zone: tzinfo, longest: int) -> Memory:
         key=_label(version.key),
         topic=_label(version.topic),
         since=shown(version.valid_from, zone, version.precision),
-        until=version.valid_to and shown(version.valid_to, zone, Precision.DAY),
+        until=shown(version.valid_to, zone, Precision.DAY) if version.valid_to else None,
         caution=version.note and version.note.value,
     )
 
