@@ -15,7 +15,10 @@ _SPELLED_OUT = {
     "cant": "cannot", "luv": "love", "rly": "really",
 }  # fmt: skip
 _CONTRACTION = re.compile(rf"\b(?:{'|'.join(_SPELLED_OUT)})\b", re.IGNORECASE)
-_ASKS = r"(?:(?:can|could|would|will|should|do|does|did|is|are|am|have) (?:you|i|we|there|it|that)|what|which|how|where|why|who|any)\b"
+_ASKS = (
+    r"(?:(?:can|could|would|will|should|do|does|did|is|are|am|have) (?:you|i|we|there|it|that)|what|which"
+    r"|how|where|why|who|any)\b"
+)
 _OWN_VERB = (
     r"(?:love|like|hate|dislike|enjoy|prefer|live|work|have (?:a|an|two|three)|am|do not|cannot|moved)\b"
 )
@@ -35,7 +38,10 @@ _HEDGED = re.compile(
     r"\b(?:I guess|I suppose|or not|not really|not sure|in (?:minecraft|the game|the sims))\W*$",
     re.IGNORECASE,
 )
-_WHEN = r"(?:last|this|earlier this) (?:week|month|year|weekend|spring|summer|autumn|fall|winter)|in (?:19|20)\d\d|(?:a few|a couple of|\w+) (?:day|week|month|year)s? ago"
+_WHEN = (
+    r"(?:last|this|earlier this) (?:week|month|year|weekend|spring|summer|autumn|fall|winter)|in"
+    r" (?:19|20)\d\d|(?:a few|a couple of|\w+) (?:day|week|month|year)s? ago"
+)
 _FILLER = re.compile(
     rf"(?:(?:{any_of(known.OPENERS)}|{_WHEN}|haha\w*|hm+|um+|as(?= I\b))\b(?: that\b)?|\W+)+", re.IGNORECASE
 )

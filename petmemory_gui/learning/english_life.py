@@ -4,15 +4,28 @@ import re
 from collections.abc import Iterator
 
 from petmemory_gui.learning import english_words as known
-from petmemory_gui.learning.english_phrases import given_name, opening, place, proper_name, with_article
+from petmemory_gui.learning.english_phrases import (
+    bare_name,
+    given_name,
+    opening,
+    place,
+    proper_name,
+    with_article,
+)
 from petmemory_gui.learning.grammar import Clause, Rules, any_of, relationship
 from petmemory_gui.memory.suggestion import Finding
 
 RULES = Rules()
 _MONTH = rf"{any_of(known.MONTHS)}\b\.?"
 _ORDINAL = r"(?:\d\d?(?:st|nd|rd|th)?\b|(?:twenty-|thirty-)?(?:first|second|third|[a-z]{3,9}th)\b)"
-_DATE = rf"(?:(?:{_MONTH} (?:the )?{_ORDINAL}|{_ORDINAL} (?:of )?{_MONTH})(?:,? \d{{4}})?|\d{{1,4}}[/.-]\d\d?(?:[/.-]\d{{1,4}})?)"
-_LIVE = r"(?:live|am living|are living|have been living|have lived(?= .* (?:for|since|all my life)\b)|reside|am based|are based)"
+_DATE = (
+    rf"(?:(?:{_MONTH} (?:the )?{_ORDINAL}|{_ORDINAL} (?:of )?{_MONTH})(?:,? \d{{4}})?|\d{{1,4}}[/.-]\d\d?"
+    rf"(?:[/.-]\d{{1,4}})?)"
+)
+_LIVE = (
+    r"(?:live|am living|are living|have been living|have lived(?= .* (?:for|since|all my life)\b)|reside"
+    r"|am based|are based)"
+)
 _NOT_A_TRADE = re.compile(
     r"\b(?:bad|good|great|terrible|awful|horrible|lousy|poor|slow|fast|quick|hard|nervous|careful|safe"
     r"|better|former|ex|aspiring|future|wannabe|amateur|hobby|avid|keen|not|no|of|for|to|with|at|in|and|my"
@@ -73,12 +86,8 @@ def _name(match: re.Match[str], clause: Clause) -> Iterator[Finding]:
     cue="^i am ",
 )
 def _introduction(match: re.Match[str], clause: Clause) -> Iterator[Finding]:
-    name = proper_name(match["name"])
-    if (
-        name
-        and name == match["name"]
-        and not name.endswith(("ing", "ish", "ese", "ian", "ican", "ied", "ted", "ful"))
-    ):
+    name = bare_name(match["name"])
+    if name == match["name"]:
         yield relationship(f"Name is {name}", "name")
         if role := re.match(r" ?(an? .+)", clause.text[match.end() :]):
             yield from RULES.read(Clause(f"I am {role[1]}"))

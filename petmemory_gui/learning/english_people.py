@@ -5,17 +5,31 @@ from collections.abc import Iterator
 
 from petmemory_gui.learning import english_words as known
 from petmemory_gui.learning.english_life import employer, occupation
-from petmemory_gui.learning.english_phrases import given_name, place, proper_name, thing, with_article
+from petmemory_gui.learning.english_phrases import (
+    bare_name,
+    given_name,
+    place,
+    proper_name,
+    thing,
+    with_article,
+)
 from petmemory_gui.learning.grammar import Clause, Rules, any_of, relationship
 from petmemory_gui.memory.suggestion import Finding
 
 RULES = Rules()
 _BEING = any_of(known.KIN | known.ANIMALS)
-_DESCRIBED = r"(?:(?:older|younger|elder|little|big|baby|twin|oldest|eldest|youngest|half|new|pet|rescue|old|teenage|small|cute|black|white|orange|ginger|gr[ae]y|brown|golden|german|french|border|tabby|calico|lovely|beautiful|adorable|[\w]+[- ](?:year|month)[- ]old) ){0,3}"
+_DESCRIBED = (
+    r"(?:(?:older|younger|elder|little|big|baby|twin|oldest|eldest|youngest|half|new|pet|rescue|old|teenage"
+    r"|small|cute|black|white|orange|ginger|gr[ae]y|brown|golden|german|french|border|tabby|calico|lovely"
+    r"|beautiful|adorable|[\w]+[- ](?:year|month)[- ]old) ){0,3}"
+)
 _WHO = rf"(?P<who>{_DESCRIBED}(?P<being>{_BEING}))"
 _PRAISE = re.compile(r"\b(?:new|cute|lovely|beautiful|adorable|\w+[- ](?:year|month)[- ]old) ", re.IGNORECASE)
 _FOOD_TOO = ("chicken", "fish", "lab", "goat")
-_AFTER = r"(?=$|,|:| (?:and|who|named|called|at home|now|too|already|last|yesterday|today|from|this|of my own|a few|\w+ \w+ ago)\b| -| \()"
+_AFTER = (
+    r"(?=$|,|:| (?:and|who|named|called|at home|now|too|already|last|yesterday|today|from|this|of my own"
+    r"|a few|\w+ \w+ ago)\b| -| \()"
+)
 
 
 def _named(who: str, being: str, name: str) -> Finding:
@@ -131,7 +145,7 @@ def _lasting(said: str) -> str | None:
     cue="my |our ",
 )
 def _mentioned(match: re.Match[str], _clause: Clause) -> Iterator[Finding]:
-    name = proper_name(match["name"])
+    name = bare_name(match["name"])
     # "I gave my sister Dune", "thanks, my friend Sam"
     is_object = re.search(
         r"\b(?:gave|give|bought|got|showed|sent|lent|teach|taught|teaching|read|thanks) (?:my|our) ",

@@ -97,6 +97,16 @@ def proper_name(rest: str) -> str | None:
     return found[0]
 
 
+def bare_name(rest: str) -> str | None:
+    """A name where nothing announces one, and a nationality or a state could stand as well."""
+    name = proper_name(rest)
+    if not name or name.split()[0].lower() in known.DESCRIPTIONS:
+        return None
+    return (
+        None if len(name) > 6 and name.endswith(("ing", "ish", "ese", "ian", "ican", "ed", "ful")) else name
+    )
+
+
 def given_name(rest: str) -> str | None:
     """Where the clause announces a name, one in lower case will do if nothing follows it."""
     if name := proper_name(rest):

@@ -111,13 +111,17 @@ NOT_A_NAME = words("""
     looking what whatever that this it anything something names again asap first instead hard long spelled
     spelt pronounced wrong missing important irrelevant unusual common rare different too pretty kind
     actually and or but is was i my me you your he she they we with from for to of as like said says has had
-    does did will would can monday tuesday wednesday thursday friday saturday sunday american british
-    english korean chinese japanese french german italian spanish indian canadian australian irish scottish
-    mexican brazilian russian dutch polish swedish thai greek swiss czech welsh filipino filipina latino
-    latina israeli pakistani kiwi aussie gen aries taurus gemini virgo libra scorpio sagittarius capricorn
-    aquarius pisces cancer pregnant gay trans deaf broke awake alive free late asian european african black
-    white christian catholic muslim jewish hindu buddhist vegan vegetarian batman bus car train bike taxi
+    does did will would can monday tuesday wednesday thursday friday saturday sunday bus car train bike taxi
     foot instinct feel cute adorable funny secret private none
+""")
+# Written with a capital after "I am" or "my wife is", and yet no name.
+DESCRIPTIONS = words("""
+    american british english korean chinese japanese french german italian spanish indian canadian
+    australian irish scottish mexican brazilian russian dutch polish swedish thai greek swiss czech welsh
+    filipino filipina latino latina israeli pakistani kiwi aussie gen aries taurus gemini virgo libra
+    scorpio sagittarius capricorn aquarius pisces cancer pregnant gay trans deaf broke awake alive free late
+    asian european african black white christian catholic muslim jewish hindu buddhist vegan vegetarian
+    batman
 """)
 NOT_A_PLACE = words("""
     python java javascript typescript rust go react vue angular linux windows mac macos ubuntu android ios

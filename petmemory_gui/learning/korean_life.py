@@ -17,8 +17,14 @@ from petmemory_gui.memory.suggestion import Finding
 
 RULES = Rules()
 _DATE = r"(?P<date>(?:[음양]력 )?(?:\d{2,4}년 ?)?\d\d?월 ?\d\d?일|\d\d?/\d\d?)"
-_LIVE = rf"(?:{asserted('살', '살아')}|삶|{asserted('거주하', '거주해')}|(?:거주|자취) ?중{COPULA}|{asserted('자취하', '자취해')}|산 ?지 .+)"
-_WORK = rf"(?:{asserted('일하', '일해')}|{asserted('근무하', '근무해')}|{asserted('알바하', '알바해')}|(?:근무|재직|알바) ?중{COPULA}|일한 ?지 .+)"
+_LIVE = (
+    rf"(?:{asserted('살', '살아')}|삶|{asserted('거주하', '거주해')}|(?:거주|자취) ?중{COPULA}"
+    rf"|{asserted('자취하', '자취해')}|산 ?지 .+)"
+)
+_WORK = (
+    rf"(?:{asserted('일하', '일해')}|{asserted('근무하', '근무해')}|{asserted('알바하', '알바해')}"
+    rf"|(?:근무|재직|알바) ?중{COPULA}|일한 ?지 .+)"
+)
 _HAVE = asserted("있", "있어")
 _SOMEONE = any_of(known.KIN | known.ANIMALS)
 _BEING = rf"(?P<being>{_SOMEONE})"
