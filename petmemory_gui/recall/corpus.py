@@ -1,7 +1,7 @@
-"""Every version as a few numbers, in the order written. It holds no text but the names of speakers."""
+"""Every version as a few numbers, in the order written. It holds no text but names."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +11,7 @@ Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 # What `Corpus.extended` takes for each version. An open end is FOREVER, and no conversation is 0.
-_NUMBERS = {
+_NUMBERS: dict[str, type] = {
     "row": np.int64,
     "kind": np.int8,
     "valid_from": np.int64,
@@ -24,30 +24,32 @@ _NUMBERS = {
 }
 
 
-def _empty(dtype: type) -> Any:
-    return field(default_factory=lambda: np.empty(0, dtype))
-
-
 @dataclass(frozen=True, slots=True)
 class Corpus:
     """Immutable, so that threads can share it. A position is an index into its arrays."""
 
-    row: Numbers = _empty(np.int64)
-    kind: NDArray[np.int8] = _empty(np.int8)
-    valid_from: Numbers = _empty(np.int64)
-    valid_to: Numbers = _empty(np.int64)
-    recorded_from: Numbers = _empty(np.int64)
-    recorded_to: Numbers = _empty(np.int64)
-    conversation: NDArray[np.int32] = _empty(np.int32)
-    length: NDArray[np.int32] = _empty(np.int32)
-    asks: Mask = _empty(np.bool_)  # the text has a question mark
-    speaker: NDArray[np.int32] = _empty(np.int32)  # an index into `speakers`
-    companion: NDArray[np.int32] = _empty(np.int32)
+    row: Numbers
+    kind: NDArray[np.int8]
+    valid_from: Numbers
+    valid_to: Numbers
+    recorded_from: Numbers
+    recorded_to: Numbers
+    conversation: NDArray[np.int32]
+    length: NDArray[np.int32]
+    asks: Mask  # the text has a question mark
+    speaker: NDArray[np.int32]  # an index into `speakers`
+    companion: NDArray[np.int32]
+    by_conversation: Numbers  # positions, with each conversation's together and in order
     speakers: tuple[str | None, ...] = (None,)
     companions: tuple[str | None, ...] = (None,)
-    by_conversation: Numbers = _empty(np.int64)  # positions, with each conversation's together and in order
 
-    def extended(self, batches: Any) -> Self:
+    @classmethod
+    def empty(cls) -> Self:
+        types = _NUMBERS | {"speaker": np.int32, "companion": np.int32, "by_conversation": np.int64}
+        columns: dict[str, Any] = {name: np.empty(0, dtype) for name, dtype in types.items()}
+        return cls(**columns)
+
+    def extended(self, batches: Iterable[Sequence[Any]]) -> Self:
         """With later versions. Each batch is a list of rows: the numbers above, speaker and companion."""
         speakers = {name: code for code, name in enumerate(self.speakers)}
         companions = {name: code for code, name in enumerate(self.companions)}

@@ -13,9 +13,15 @@ _MONTH = rf"(?P<month>{_FULL_MONTH}|sept|{'|'.join(_MONTHS)})\b\.?"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _PARTICLE = "[가-힣]{0,3}"
-_DAYS_BACK = {"today": 0, "tonight": 0, "yesterday": 1, "last night": 1, "오늘": 0, "어제": 1, "어젯밤": 1, "그저께": 2, "그제": 2}  # fmt: skip
-_UNITS = {"day": "day", "week": "week", "month": "month", "year": "year", "일": "day", "주": "week", "달": "month", "개월": "month", "해": "year", "년": "year"}  # fmt: skip
-_COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "this": 0, "last": 1, "이번": 0, "올": 0, "지난": 1, "저번": 1, "작": 1, "재작": 2}  # fmt: skip
+_DAYS_BACK = {
+    "today": 0, "tonight": 0, "yesterday": 1, "last night": 1,
+    "오늘": 0, "어제": 1, "어젯밤": 1, "그저께": 2, "그제": 2,
+}  # fmt: skip
+_UNITS = {"일": "day", "주": "week", "달": "month", "개월": "month", "해": "year", "년": "year"}
+_COUNTS = {
+    "this": 0, "last": 1, "a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6,
+    "이번": 0, "올": 0, "지난": 1, "저번": 1, "작": 1, "재작": 2,
+}  # fmt: skip
 MAX_PERIODS = 4
 
 
@@ -57,7 +63,7 @@ def _named_day(match: re.Match[str], today: date) -> Period:
 
 
 def _counted_back(match: re.Match[str], today: date) -> Period:
-    count, unit = int(_COUNTS.get(match["count"], match["count"])), _UNITS[match["unit"]]
+    count, unit = int(_COUNTS.get(match["count"], match["count"])), _UNITS.get(match["unit"], match["unit"])
     if unit == "year":
         return _year(today.year - count)
     if unit == "month":
@@ -82,7 +88,8 @@ _PATTERNS: list[tuple[re.Pattern[str], Callable[[re.Match[str], date], Period]]]
     for pattern, read in (
         (rf"\b{_YEAR}[-./](?P<month>\d\d?)[-./](?P<day>\d\d?)(?!\d)", _calendar_date),
         (
-            rf"\b(?:{_YEAR}년 ?|(?P<back>재작|작|올)[년해] ?)?(?P<month>\d\d?)월(?: ?(?P<day>\d\d?)일)?{_PARTICLE}",
+            rf"\b(?:{_YEAR}년 ?|(?P<back>재작|작|올)[년해] ?)?"
+            rf"(?P<month>\d\d?)월(?: ?(?P<day>\d\d?)일)?{_PARTICLE}",
             _calendar_date,
         ),
         (rf"\b{_DAY} (?:of )?{_MONTH}(?:,? ?{_YEAR})?", _calendar_date),

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 
 from petmemory_gui.recall import english, korean
 from petmemory_gui.recall.periods import Period, find_periods
@@ -15,6 +14,7 @@ MAX_TERMS = 48
 _LONGEST_WORD = 40
 _HIRAGANA = re.compile("[\u3041-\u3096]+")
 _ASKS_WHEN = re.compile(r"\bwhen\b|\bhow long\b|\b(?:what|which) (?:year|month|day|date|time)\b|언제|며칠")
+_ASKS_WHAT = re.compile(r"(?:what|which|who|why|how|where|explain|define)\b")
 _ASKS_ABOUT_SELF = re.compile(
     r"\babout (?:me|myself|the user)\b|\bwho am i\b|\b[나저]에 (?:대해|관해)|\b내가 누구"
 )
@@ -26,12 +26,12 @@ _IDIOMS = [
         (r"\b(?:for fun|(?:free|spare) time)\b", "hobby"),
         (r"\b(where (?:am i|are we|is \w+)|where do i come) from\b", r"\1 hometown"),
         (r"\b(would|d|looks?|feels?|sounds?) like\b", r"\1"),
-        (r"\bwon['’]t\b", ""),
+        (r"\bwon['’]t\b|\b(?:tell|show|give) me\b", ""),
         (r"\b몇 ?살[가-힣]*", "나이"),
         (r"\b무슨 일을? ?[하해한합][가-힣]*", "직업"),
     )
 ]
-_spelled = partial(re.compile(r"\s+").sub, " ")
+_SPACES = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +39,12 @@ class Term:
     """One word of the question. The expressions are queries for the search index."""
 
     word: str
+    nouns: tuple[str, ...]  # the word, and what it may be without particles
     exact: str  # any form of the word
-    partial: str | None = None  # a part of a compound
-    related: str | None = None  # other words for the same subject
-    is_vague: bool = False
+    partial: str | None  # a part of a compound
+    related: str | None  # other words for the same subject
+    phrase: str | None  # the word together with the question's next
+    is_vague: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,42 +53,40 @@ class Question:
     periods: tuple[Period, ...]
     about_self: bool  # says I or my
     about_listener: bool  # says you
+    asks_what: bool  # in English, which unlike Korean says whom a question is about
     asks_when: bool
     asks_for_profile: bool  # "what do you know about me?"
 
 
 def parse(text: str, today: date) -> Question:
-    folded = _spelled(fold(text))
+    folded = _SPACES.sub(" ", fold(text)).strip()
     periods, rest = find_periods(folded, today)
     for idiom, meaning in _IDIOMS:
         rest = idiom.sub(meaning, rest)
     said = list(dict.fromkeys(words(rest)))
-    wanted = [piece for word in said for piece in _pieces(word)]
-    if len(wanted) > MAX_TERMS:  # a long message tends to make its point first or last
-        wanted = wanted[: MAX_TERMS // 2] + wanted[-MAX_TERMS // 2 :]
-    terms = [
-        _term(word) for word in dict.fromkeys(wanted) if len(word) > _LONGEST_WORD or not _is_stop_word(word)
+    pieces = list(dict.fromkeys(piece for word in said for piece in _pieces(word)))
+    if len(pieces) > MAX_TERMS:  # a long message tends to make its point first or last
+        pieces = pieces[: MAX_TERMS // 2] + pieces[-MAX_TERMS // 2 :]
+    wanted = [
+        "",
+        *(word for word in pieces if not (korean.is_hangul(word) and korean.is_stop_word(word))),
+        "",
     ]
     return Question(
-        tuple(terms),
+        tuple(map(_term, wanted, wanted[1:], wanted[2:])),
         tuple(periods),
         about_self=not (english.FIRST_PERSON | korean.FIRST_PERSON).isdisjoint(said),
         about_listener=not (english.SECOND_PERSON | korean.SECOND_PERSON).isdisjoint(said),
+        asks_what=bool(_ASKS_WHAT.match(folded)),
         asks_when=bool(_ASKS_WHEN.search(folded)),
         asks_for_profile=bool(_ASKS_ABOUT_SELF.search(folded)),
     )
 
 
-def names(term: Term, speaker: str) -> bool:
-    """Whether the term is the speaker's name or a word of it. Korean adds particles, and drops the surname."""
-    for part in words(speaker):
-        if term.word == part:
-            return True
-        if korean.is_hangul(part) and korean.is_hangul(term.word) and len(part) > 1:
-            called = (part, part[1:]) if len(part) == 3 else (part,)
-            if any(stem.text in called for stem in korean.stems(term.word)):
-                return True
-    return False
+def short_names(speaker: str) -> list[str]:
+    """Each word of a name, and a Korean name without its surname."""
+    parts = words(speaker)
+    return parts + [part[1:] for part in parts if len(part) == 3 and korean.is_hangul(part)]
 
 
 def _pieces(word: str) -> list[str]:
@@ -98,30 +98,30 @@ def _pieces(word: str) -> list[str]:
     return [word[:_LONGEST_WORD] if korean.is_hangul(word) else word]
 
 
-def _is_stop_word(word: str) -> bool:
-    return korean.is_hangul(word) and korean.is_stop_word(word)
-
-
-def _term(word: str) -> Term:
-    parts: list[str] = []
+def _term(before: str, word: str, after: str) -> Term:
+    nouns, parts, phrase = [word], [], None
     if korean.is_hangul(word):
         stems = korean.stems(word)
-        entries = [f"{stem.text}-" if stem.is_verb else stem.text for stem in stems]
-        exact = _any_of(entries)
-        # Spacing varies: 딸기케이크 is also written 딸기 케이크.
-        noun = min((stem.text for stem in stems if not stem.is_verb), key=len)
-        parts = [noun[:2], noun[-2:]] if len(noun) > 3 else []
+        entries = forms = [f"{stem.text}-" if stem.is_verb else stem.text for stem in stems]
+        nouns += [stem.text for stem in stems[1:] if not stem.is_verb and len(stem.text) > 1]
+        noun = min(nouns, key=len)
+        parts = [noun[:2], noun[-2:]] if len(noun) > 3 else []  # 딸기케이크 is also written 딸기 케이크
     else:
-        entries = [*english.bases(word), *english.forms(word)]
-        exact = _any_of(english.forms(word))
+        forms = list(english.forms(word))
+        entries = [*english.bases(word), *forms]
+        if _is_plain(word):  # so are road trip and roadtrip
+            forms += [f"{word[:cut]} {word[cut:]}" for cut in range(3, len(word) - 2)]
+            forms += [a + b for a, b in ((before, word), (word, after)) if _is_plain(a) and _is_plain(b)]
+            phrase = f'body: NEAR("{word}" "{after}", 1)' if _is_plain(after) else None
     related = [other for entry in entries for other in RELATED.get(entry, ())]
+    is_vague = not VAGUE.isdisjoint(entries)
     return Term(
-        word,
-        exact,
-        partial=_any_of(parts) if parts else None,
-        related=_any_of(related) if related else None,
-        is_vague=not VAGUE.isdisjoint(entries),
+        word, tuple(nouns), _any_of(forms), _any_of(parts) or None, _any_of(related) or None, phrase, is_vague
     )
+
+
+def _is_plain(word: str) -> bool:
+    return word.isascii() and word.isalpha() and 2 < len(word) < 20
 
 
 def _any_of(entries: Iterable[str]) -> str:

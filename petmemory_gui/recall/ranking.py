@@ -3,50 +3,34 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from petmemory_gui.memory.phrase import Phrase
 from petmemory_gui.memory.times import DAY
-from petmemory_gui.memory.version import ASSISTANT, USER
+from petmemory_gui.memory.version import USER
 from petmemory_gui.recall.corpus import Mask, Numbers
-from petmemory_gui.recall.question import Question, Term, names
+from petmemory_gui.recall.matching import Index, Match, Matching
+from petmemory_gui.recall.question import Question
 from petmemory_gui.recall.scene import Scene
+from petmemory_gui.recall.weights import Weights
 
 Scores = NDArray[np.float64]
-Span = tuple[int, int]
+Span = tuple[int, int]  # the first and last microsecond of a period
 
-_SHORTLIST = 60
+_SHORTLIST = 60  # how many messages have their text read
 _FACT_SEATS = (1, 3, 5)  # the best facts rank no lower than these, counting from 0
 _TOLD_WITHIN = 7 * DAY  # people speak of a day for a while after it
+_OWN_WORDS = 0.4  # how far the person's own words, and facts, count as coming from "I"
+_SECOND_SIGN = 0.15  # for a fact that has a word and another for it, as "Lives in Seoul" has the key "home"
 _TELLS_WHEN = re.compile(
-    r"\b(?:yesterday|today|tonight|tomorrow|ago|last|next|since|recently|(?:week|month|year|weekend)s?|\w+day|"
-    r"(?:19|20)\d\d)\b|어제|오늘|내일|지난|다음|작년|올해|내년|요일|주말|\d+[년월일시]",
-    re.IGNORECASE,
+    r"\b(?:(?:yester|to|mon|tues|wednes|thurs|fri|satur|sun)day|tonight|tomorrow|ago|last|next|since|"
+    r"recently|(?:week|month|year|weekend)s?|(?:19|20)\d\d)\b|"
+    r"어제|오늘|내일|지난|다음|작년|올해|내년|요일|주말|\d[년월일시]"
 )
-
-
-class Index(Protocol):
-    def matching(self, expression: str) -> Numbers: ...
-    def openings(self, positions: Sequence[int]) -> list[str]: ...
-
-
-@dataclass(frozen=True, slots=True)
-class Weights:
-    """A weight of 0 turns its method off, which is how the benchmark measures each."""
-
-    partial: float = 0.4
-    related: float = 0.5
-    answer: float = 0.8  # a word of the turn before, where that turn asks something
-    next_door: float = 0.5
-    two_away: float = 0.4
-    sitting: float = 0.5
-    speaker: float = 1.0
-    date: float = 1.0
-    tells_when: float = 0.4
-    substance: float = 0.3
+# A capital after a plain word. After a comma or a greeting it is usually just the one spoken to.
+_TELLS_NAME = re.compile(r"\b[a-z]+ [\"“]?[A-Z][A-Za-z]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,16 +38,6 @@ class Ranked:
     position: int
     score: float
     reasons: tuple[Phrase, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class _Match:
-    """The memories that hold a term in one way, and what that is worth."""
-
-    term: Term
-    slots: Numbers
-    worth: float
-    is_exact: bool
 
 
 def rank(
@@ -77,36 +51,24 @@ class _Ranking:
     def __init__(
         self, question: Question, spans: Sequence[Span], scene: Scene, index: Index, weights: Weights
     ) -> None:
-        self._question, self._spans, self._scene, self._index, self._weights = (
-            question,
-            spans,
-            scene,
-            index,
-            weights,
-        )
-        self._named = self._named_speakers()
-        self._is_personal = question.about_self or bool(self._named)
-        self._terms = [term for term in question.terms if term not in self._named]
-        if not self._terms and not spans:  # "Who is Ann?"
-            self._terms = list(self._named)
-        self._matches = self._relevant([match for term in self._terms for match in self._find(term)])
+        self._question = question
+        self._spans = spans
+        self._scene = scene
+        self._index = index
+        self._weights = weights
+        self._found = Matching(question, scene, index, weights)
 
     def best(self, limit: int) -> list[Ranked]:
         scene = self._scene
         slots, scores = self._scored()
-        facts = np.flatnonzero(scene.is_fact[slots])
-        seated = facts[self._order(slots[facts], scores[facts], len(_FACT_SEATS))]
+        is_fact = scene.is_fact[slots]
+        scores[is_fact] *= self._specifics(tells_when=True, tells_name=True, states=True)
         kept = self._order(slots, scores, max(limit, _SHORTLIST))
-        if self._question.asks_when:
-            shortlist = kept[:_SHORTLIST]
-            texts = self._index.openings(scene.position[slots[shortlist]].tolist())
-            tells = np.array([bool(_TELLS_WHEN.search(text)) for text in texts], np.bool_)
-            scores[shortlist[tells]] *= 1 + self._weights.tells_when
-        others = np.sort(scores[np.setdiff1d(kept, seated)])[::-1]
-        for number, (fact, seat) in enumerate(zip(seated, _FACT_SEATS, strict=False)):
-            if seat - number < len(others):
-                scores[fact] = max(scores[fact], others[seat - number] + 0.001 / seat)
-        kept = np.union1d(kept, seated)
+        read = kept[:_SHORTLIST][~is_fact[kept[:_SHORTLIST]]]
+        for at, text in zip(read, self._index.openings(scene.position[slots[read]].tolist()), strict=True):
+            signs = bool(_TELLS_WHEN.search(text.lower())), bool(_TELLS_NAME.search(text))
+            scores[at] *= self._specifics(*signs, states=not text.rstrip().endswith("?"))
+        kept = np.union1d(kept, self._seat_facts(slots, scores, kept))
         kept = kept[self._order(slots[kept], scores[kept], limit)]
         return [
             Ranked(int(scene.position[slot]), round(float(score), 6), reasons)
@@ -115,105 +77,104 @@ class _Ranking:
             )
         ]
 
-    def _named_speakers(self) -> dict[Term, list[int]]:
-        named: dict[Term, list[int]] = {}
-        for term in self._question.terms:
-            for code, speaker in enumerate(self._scene.corpus.speakers):
-                is_name = speaker is not None and speaker not in (USER, ASSISTANT) and names(term, speaker)
-                if is_name and (self._scene.speaker == code).any():
-                    named.setdefault(term, []).append(code)
-        return named
-
-    def _find(self, term: Term) -> list[_Match]:
-        scene, weights = self._scene, self._weights
-        exact = scene.slots(self._index.matching(term.exact))
-        rarity = scene.rarity(len(exact))
-        matches = [_Match(term, exact, rarity, is_exact=True)]
-        for expression, weight in ((term.partial, weights.partial), (term.related, weights.related)):
-            if expression and weight:
-                slots = scene.slots(self._index.matching(expression))
-                matches.append(_Match(term, slots, weight * min(rarity, scene.rarity(len(slots))), False))
-        return [match for match in matches if len(match.slots)]
-
-    def _relevant(self, matches: list[_Match]) -> list[_Match]:
-        """A question about the world, such as "how long do whales live?", needs more than a vague word."""
-        found = {match.term for match in matches}
-        if self._is_personal or len(found) == len(self._terms):
-            return matches
-        return matches if any(match.is_exact and not match.term.is_vague for match in matches) else []
-
     def _scored(self) -> tuple[Numbers, Scores]:
-        """Every slot that has any claim, and its score."""
+        """Every slot that has any claim, and its score before any text is read."""
         scene, weights = self._scene, self._weights
-        total = np.zeros(scene.size)
-        by_sitting = np.zeros(int(scene.sitting[-1]) + 1)
-        for term in self._terms:
-            near, anywhere = np.zeros(scene.size), np.zeros(len(by_sitting))
-            for match in self._matches:
-                if match.term is term:
-                    self._spread(match, near)
-                    sittings = scene.sitting[match.slots]
-                    anywhere[sittings] = np.maximum(anywhere[sittings], match.worth)
-            total += near
-            by_sitting += anywhere
-        slots = np.flatnonzero((total > 0) | self._unworded_claims())
-        scores = (total[slots] + weights.sitting * by_sitting[scene.sitting[slots]]) / (1 + weights.sitting)
+        near, by_sitting = self._word_scores()
+        slots = np.flatnonzero((near > 0) | self._unworded_claims())
+        scores = near[slots] + weights.sitting * by_sitting[scene.sitting[slots]]
         scores = scores / (scores.max(initial=0) or 1) + weights.date * self._dated(slots)
-        is_fact = scene.is_fact[slots]
+        # A longer turn tends to say more, until it holds every word by chance. A shorter fact is more exact.
         length = scene.corpus.length[scene.position[slots]]
-        # A longer turn tends to say more, until it is so long that it holds every word by chance.
-        share = length / scene.mean_length
-        substance = np.where(is_fact, 1 + 1 / (1 + length), 2 * np.sqrt(share / 2) / (1 + share / 2))
+        share = length / (2 * scene.mean_length)
+        substance = np.where(scene.is_fact[slots], 1 + 1 / (1 + length), 2 * np.sqrt(share) / (1 + share))
         scores = np.maximum(scores, 0.001) * (1 + weights.substance * substance)
         return slots, scores * (1 + weights.speaker * self._from_subject(slots))
 
-    def _spread(self, match: _Match, near: Scores) -> None:
-        """A word counts once for a turn: in full if it is there, and in part if it is close by."""
+    def _word_scores(self) -> tuple[Scores, Scores]:
+        """By slot, and by sitting. Each word counts once, at the most that it is worth there."""
+        scene, found = self._scene, self._found
+        total, by_sitting = np.zeros(scene.size), np.zeros(int(scene.sitting[-1]) + 1)
+        for term in dict.fromkeys(match.term for match in found.matches):
+            near, anywhere = np.zeros(len(total)), np.zeros(len(by_sitting))
+            for match in (match for match in found.matches if match.term is term):
+                facts = match.slots[scene.is_fact[match.slots]]
+                total[facts[near[facts] > 0]] += _SECOND_SIGN * match.worth
+                self._spread(match, near)
+                sittings = scene.sitting[match.slots]
+                anywhere[sittings] = np.maximum(anywhere[sittings], match.worth)
+            total += near
+            by_sitting += anywhere
+        for phrase in found.phrases:
+            near = np.zeros(len(total))
+            self._spread(phrase, near)
+            total += near * (total > 0)
+        return total, by_sitting
+
+    def _spread(self, match: Match, near: Scores) -> None:
+        """A word counts in full where it is, and in part for the turns close by."""
         scene, weights = self._scene, self._weights
         near[match.slots] = np.maximum(near[match.slots], match.worth)
-        asks = scene.corpus.asks[scene.position[match.slots]]
         for step in (-2, -1, 1, 2):
-            slots, exists = scene.beside(match.slots, step)
+            slots = scene.beside(match.slots, step)
             share: Scores | float = weights.next_door if abs(step) == 1 else weights.two_away
             if step == 1:
-                share = np.where(asks[exists], max(weights.answer, weights.next_door), share)
+                share = np.maximum(share, weights.answer * scene.corpus.asks[scene.position[slots - 1]])
             near[slots] = np.maximum(near[slots], share * match.worth)
 
     def _unworded_claims(self) -> Mask:
         """What is asked for by its date, or as part of all that is known of the person."""
-        claims = self._scene.is_fact & (self._question.asks_for_profile and not self._terms)
-        if self._spans and (self._named or not self._terms or all(term.is_vague for term in self._terms)):
+        scene, found = self._scene, self._found
+        claims = scene.is_fact & (self._question.asks_for_profile and not found.terms)
+        if found.named or all(term.is_vague for term in found.terms):
             for first, last in self._spans:
-                claims |= (self._scene.time >= first) & (self._scene.time <= last)
+                claims |= (scene.time >= first) & (scene.time <= last)
         return claims
 
     def _dated(self, slots: Numbers) -> Scores:
         """1 for what was said, or held, in a period that the question names, and less for soon after."""
         scene, fit = self._scene, np.zeros(len(slots))
         for first, last in self._spans:
-            time = scene.time[slots]
-            held = (
-                scene.is_fact[slots] & (time <= last) & (scene.corpus.valid_to[scene.position[slots]] > first)
-            )
+            time, until = scene.time[slots], scene.corpus.valid_to[scene.position[slots]]
+            held = scene.is_fact[slots] & (time <= last) & (until > first)
             soon_after = np.clip(1 - (time - last) / _TOLD_WITHIN, 0, 1)
             fit = np.maximum(fit, np.where(held, 1, soon_after * (time >= first)))
         return fit
 
     def _from_subject(self, slots: Numbers) -> Scores:
         """How far each memory comes from, or is about, the one whom the question asks about."""
-        scene, question = self._scene, self._question
-        by_speaker = np.zeros(len(scene.corpus.speakers))
-        is_fact = scene.is_fact[slots]
-        if not self._named:
+        scene, question, named = self._scene, self._question, self._found.named
+        by_speaker, is_fact = np.zeros(len(scene.corpus.speakers)), scene.is_fact[slots]
+        if not named:
             if question.about_self and not question.about_listener and USER in scene.corpus.speakers:
-                by_speaker[scene.corpus.speakers.index(USER)] = 0.3
-            return np.where(is_fact, 0.3, by_speaker[scene.speaker[slots]])
+                by_speaker[scene.corpus.speakers.index(USER)] = _OWN_WORDS
+            return np.where(is_fact, _OWN_WORDS, by_speaker[scene.speaker[slots]])
         about = np.zeros(len(slots))
-        for number, (term, codes) in reversed(list(enumerate(self._named.items()))):
+        for number, (term, codes) in reversed(list(enumerate(named.items()))):
             by_speaker[codes] = 0.5 if number else 1  # the first one named is usually the subject
             if is_fact.any():
-                about[is_fact & np.isin(slots, scene.slots(self._index.matching(term.exact)))] = 1
+                about[is_fact & np.isin(slots, self._found.holding(term.exact))] = 1
         return np.maximum(about, by_speaker[scene.speaker[slots]])
+
+    def _specifics(self, tells_when: bool, tells_name: bool, states: bool) -> float:
+        """An answer is more often in a turn that tells something than in one that asks or agrees."""
+        weights = self._weights
+        factor = 1 + weights.specifics * (tells_when + tells_name + states)
+        return factor * (1 + weights.tells_when * (tells_when and self._question.asks_when))
+
+    def _seat_facts(self, slots: Numbers, scores: Scores, kept: Numbers) -> Numbers:
+        """Lifts the best few facts, so that no amount of chatter on a subject buries them."""
+        found = self._found
+        telling = [match for match in found.matches if not match.term.is_vague] or found.matches
+        facts = np.flatnonzero(self._scene.is_fact[slots])
+        if len(facts) and telling:
+            facts = facts[np.isin(slots[facts], np.concatenate([match.slots for match in telling]))]
+        seated = facts[self._order(slots[facts], scores[facts], len(_FACT_SEATS))]
+        others = np.sort(scores[np.setdiff1d(kept, seated)])[::-1]
+        for number, (fact, seat) in enumerate(zip(seated, _FACT_SEATS, strict=False)):
+            if seat - number < len(others):
+                scores[fact] = max(scores[fact], others[seat - number] + 0.001 / seat)
+        return seated
 
     def _order(self, slots: Numbers, scores: Scores, count: int) -> Numbers:
         """Indices of the best. Ties go to the later said, and then to the later written."""
@@ -227,28 +188,27 @@ class _Ranking:
 
     def _reasons(self, slots: Numbers) -> list[tuple[Phrase, ...]]:
         """They quote the question only, so that they can give away no other memory."""
-        scene = self._scene
-        held = [(match, np.isin(slots, match.slots, kind="table")) for match in self._matches]
-        dated = self._dated(slots)
-        named = {code for codes in self._named.values() for code in codes}
+        scene, found = self._scene, self._found
+        wanted = np.zeros(scene.size, np.bool_)
+        wanted[slots] = True
+        held = [(match, set(match.slots[wanted[match.slots]].tolist())) for match in found.matches]
+        named = {code for codes in found.named.values() for code in codes}
         explained = []
-        for number, slot in enumerate(slots):
-            exact = [match.term.word for match, holds in held if holds[number] and match.is_exact]
-            loose = [
-                match.term.word for match, holds in held if holds[number] and match.term.word not in exact
-            ]
+        for slot, dated in zip(slots.tolist(), self._dated(slots), strict=True):
+            matches = [match for match, holders in held if slot in holders]
+            exact = [match.term.word for match in matches if match.is_exact]
+            loose = dict.fromkeys(match.term.word for match in matches if match.term.word not in exact)
             reasons = []
             if exact:
                 reasons.append(Phrase("Matches: {words}", words=", ".join(exact)))
             if loose:
-                reasons.append(Phrase("Related to: {words}", words=", ".join(dict.fromkeys(loose))))
-            if dated[number]:
+                reasons.append(Phrase("Related to: {words}", words=", ".join(loose)))
+            if dated:
                 reasons.append(Phrase("From around the date asked about"))
-            if not reasons:
-                is_fact = scene.is_fact[slot]
-                reasons.append(
-                    Phrase("A fact about you") if is_fact else Phrase("Said next to a message that matches")
-                )
+            if not reasons and scene.is_fact[slot]:
+                reasons.append(Phrase("A fact about you"))
+            elif not reasons:
+                reasons.append(Phrase("Said next to a message that matches"))
             if scene.speaker[slot] in named:
                 reasons.append(Phrase("Said by the person asked about"))
             explained.append(tuple(reasons))

@@ -40,9 +40,9 @@ class Scene:
         """BM25's weight for a word that `count` of the memories hold."""
         return math.log(1 + (self.size - count + 0.5) / (count + 0.5))
 
-    def beside(self, slots: Numbers, step: int) -> tuple[Numbers, Mask]:
-        """The turns `step` away in the same sitting, and which of `slots` have one."""
+    def beside(self, slots: Numbers, step: int) -> Numbers:
+        """The turns `step` away in the same sitting."""
         moved = slots + step
         exists = (moved >= 0) & (moved < self.size)
         exists &= self.sitting.take(moved, mode="clip") == self.sitting[slots]
-        return moved[exists], exists
+        return moved[exists]

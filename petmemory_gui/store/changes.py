@@ -21,28 +21,33 @@ Pair = tuple[int | None, int | None]  # the rows before and after
 def _in_view(side: str, table: str = "v") -> str:
     """The as-of rule at the earlier date ("a") or the later ("b")."""
     rule = AS_OF.replace(":valid_at", f":valid_{side}").replace(":known_at", f":known_{side}")
-    return f"({rule.replace('v.valid_from', '+v.valid_from').replace('v.', f'{table}.')})"
+    rule = rule.replace("v.valid_from", "+v.valid_from")  # its index would mean a look-up for every message
+    return f"({rule.replace('v.', f'{table}.')})"
 
 
 _FACTS = "v.kind != 0"
 # Each fact that left the view, with the version that stands in its place, if any.
 _LEFT = f"""
     SELECT v.row, later.row, later.text = v.text FROM versions v
-    LEFT JOIN versions later ON later.memory_id = v.memory_id AND {_in_view("b", "later")} AND {{later_allowed}}
+    LEFT JOIN versions later ON later.memory_id = v.memory_id
+        AND {_in_view("b", "later")} AND {{later_allowed}}
     WHERE {_FACTS} AND {_in_view("a")} AND NOT {_in_view("b")} AND {{wanted}}
     ORDER BY coalesce(later.{{clock}}_from, v.{{clock}}_to, v.valid_to) DESC, v.row DESC"""
 _ENTERED = f"{_FACTS} AND {_in_view('b')} AND NOT {_in_view('a')}"
 _LEARNED = f"""
     SELECT v.row FROM versions v WHERE {_ENTERED} AND {{wanted}} AND NOT EXISTS (
-        SELECT 1 FROM versions was WHERE was.memory_id = v.memory_id AND {_in_view("a", "was")} AND {{was_allowed}})
+        SELECT 1 FROM versions was WHERE was.memory_id = v.memory_id
+        AND {_in_view("a", "was")} AND {{was_allowed}})
     ORDER BY {{newest}} LIMIT :limit"""
 # Each version that a correction overwrote, with that correction.
 _CORRECTED = """
     SELECT v.row, (
         SELECT max(fix.row) FROM versions fix WHERE fix.memory_id = v.memory_id AND fix.reason = 'corrected'
-        AND fix.recorded_from = v.recorded_to AND fix.recorded_to IS NOT fix.recorded_from AND {fix_allowed}) AS fixed
+        AND fix.recorded_from = v.recorded_to AND fix.recorded_to IS NOT fix.recorded_from AND {fix_allowed}
+    ) AS fixed
     FROM versions v WHERE v.recorded_to > :known_a AND v.recorded_to <= :known_b AND +v.kind != 0
-    AND v.recorded_from < v.recorded_to AND {wanted} AND fixed IS NOT NULL ORDER BY v.recorded_to DESC, v.row DESC"""
+    AND v.recorded_from < v.recorded_to AND {wanted} AND fixed IS NOT NULL
+    ORDER BY v.recorded_to DESC, v.row DESC"""
 
 
 def diff(
@@ -83,7 +88,8 @@ def diff(
         dropped = [(a, None) for a, b, _ in left if b is None and a not in mistakes]
         [(entered, messages)] = rows(
             snapshot,
-            "SELECT count(*) FILTER (WHERE v.kind != 0), count(*) FILTER (WHERE v.kind = 0 AND NOT v.is_summary) "
+            "SELECT count(*) FILTER (WHERE v.kind != 0), "
+            "count(*) FILTER (WHERE v.kind = 0 AND NOT v.is_summary) "
             f"FROM versions v WHERE {_in_view('b')} AND NOT {_in_view('a')} AND {parts['wanted']}",
             bindings,
         )

@@ -24,7 +24,9 @@ _INSERT = """
     INSERT INTO decisions (id, at, app, companion, valid_at, known_at, ranking, filters, withheld, erased,
         paused, answered, question, reply)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING row"""
-_INSERT_EVIDENCE = "INSERT INTO evidence (decision, position, version, score, checksum, pinned, used) VALUES (?, ?, ?, ?, ?, ?, ?)"
+_INSERT_EVIDENCE = """
+    INSERT INTO evidence (decision, position, version, score, checksum, pinned, used)
+    VALUES (?, ?, ?, ?, ?, ?, ?)"""
 _EVIDENCE_IDS = """SELECT e.position, lower(hex(v.id)), lower(hex(v.memory_id))
     FROM evidence e JOIN versions v ON v.row = e.version WHERE e.decision = ?"""
 

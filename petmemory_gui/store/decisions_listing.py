@@ -29,7 +29,8 @@ CORRECTIONS = f"""
         AND coalesce(wrong.valid_to > v.valid_from, 1)
     ) AND NOT EXISTS (
         SELECT 1 FROM versions kept WHERE kept.memory_id = v.memory_id AND kept.text = v.text
-        AND +kept.recorded_to IS NULL AND +kept.valid_from <= {_MOMENT} AND coalesce(kept.valid_to > {_MOMENT}, 1))"""
+        AND +kept.recorded_to IS NULL AND +kept.valid_from <= {_MOMENT}
+        AND coalesce(kept.valid_to > {_MOMENT}, 1))"""
 
 _TESTS = {
     "app": "d.app = :app",
@@ -38,6 +39,7 @@ _TESTS = {
     "since": "d.at >= :since",
     "until": "d.at < :until",
 }
+_EVIDENCE = "SELECT 1 FROM evidence e JOIN versions v ON v.row = e.version WHERE e.decision = d.row"
 _USING = """d.row IN (
     SELECT e.decision FROM versions v CROSS JOIN evidence e ON e.version = v.row
     WHERE v.memory_id = :memory AND (:text IS NULL OR v.text = :text) AND e.used IS NOT 0)"""
@@ -104,7 +106,7 @@ def decisions_using(
     version: Version | None = None,
     limit: int | None = None,
 ) -> list[Decision]:
-    """Those given the memory, or the words of one of its versions, unless their caller said it went unused."""
+    """Those given the memory, or a version's words, unless their caller said that it went unused."""
     with database.read() as snapshot:
         return _listed(snapshot, None, _USING, _about(memory_id, version), limit)
 
@@ -166,11 +168,12 @@ def _listed(
         raise InvalidInput("limit must be a whole number, 0 or more.")
     reply, withheld = "d.reply", "d.withheld"
     if app is not None:  # a reply may repeat what the app is no longer allowed to read
-        barred = f"JOIN versions v ON v.row = e.version WHERE e.decision = d.row AND NOT ({readable_by(snapshot, app)})"
-        reply, withheld = f"iif(EXISTS (SELECT 1 FROM evidence e {barred}), NULL, d.reply)", "'{}'"
+        barred = f"{_EVIDENCE} AND NOT ({readable_by(snapshot, app)})"
+        reply, withheld = f"iif(EXISTS ({barred}), NULL, d.reply)", "'{}'"
     listing = f"""
-        SELECT d.id, d.at, d.app, d.question, {reply}, d.paused, d.valid_at, d.known_at, d.filters, d.companion,
-            d.ranking, {withheld}, (SELECT count(*) FROM evidence WHERE decision = d.row), d.erased
+        SELECT d.id, d.at, d.app, d.question, {reply}, d.paused, d.valid_at, d.known_at, d.filters,
+            d.companion, d.ranking, {withheld},
+            (SELECT count(*) FROM evidence WHERE decision = d.row), d.erased
         FROM decisions d WHERE {where} ORDER BY d.at DESC, d.row DESC LIMIT :limit OFFSET :offset"""
     page = {"limit": -1 if limit is None else min(limit, 2**62), "offset": offset}
     return [_to_decision(row) for row in rows(snapshot, listing, bindings | page)]

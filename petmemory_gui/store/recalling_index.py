@@ -16,20 +16,22 @@ from petmemory_gui.store.database import Database
 from petmemory_gui.store.rows import as_json
 
 _BATCH = 20_000
-_OPENING = 2_000  # characters
 # Rows later than :last belong to this thread's open transaction, which may yet be rolled back.
 _NEW_VERSIONS = f"""
     SELECT row, kind, valid_from, coalesce(valid_to, {FOREVER}), recorded_from,
-        iif(recorded_to <= :last, recorded_to, {FOREVER}), iif(is_summary, 0, coalesce(conversation, 0)), length,
-        instr(text, '?') > 0, speaker, companion
+        iif(recorded_to <= :last, recorded_to, {FOREVER}), iif(is_summary, 0, coalesce(conversation, 0)),
+        length, instr(text, '?') > 0, speaker, companion
     FROM versions WHERE row > :after AND recorded_from <= :last ORDER BY row LIMIT {_BATCH}"""
-_CLOSED_SINCE = "SELECT row, recorded_to FROM versions WHERE recorded_to > :since AND recorded_to <= :last AND +row <= :after"
+_CLOSED_SINCE = """
+    SELECT row, recorded_to FROM versions WHERE recorded_to > :since AND recorded_to <= :last
+    AND +row <= :after"""
+_OPENINGS = "SELECT substr(v.text, 1, 2000) FROM json_each(?) j CROSS JOIN versions v ON v.row = j.value"
 
 
 @dataclass(slots=True)
 class _Cache:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    corpus: Corpus = field(default_factory=Corpus)
+    corpus: Corpus = field(default_factory=Corpus.empty)
     last_transaction: int = 0
     erasures: object = None
 
@@ -44,7 +46,7 @@ def corpus_of(database: Database, snapshot: apsw.Connection, last_transaction: i
         cache = _caches.setdefault(database, _Cache())
     erasures = rows(snapshot, "SELECT count(*), max(at) FROM receipts")
     with cache.lock:
-        corpus = cache.corpus if erasures == cache.erasures else Corpus()
+        corpus = cache.corpus if erasures == cache.erasures else Corpus.empty()
         if len(corpus.row) and last_transaction <= cache.last_transaction:
             return corpus
         after = int(corpus.row[-1]) if len(corpus.row) else 0
@@ -82,5 +84,4 @@ class SearchIndex:
         return any(among[positions].any() for positions in self._answers.values())
 
     def openings(self, positions: Sequence[int]) -> list[str]:
-        found = f"SELECT substr(v.text, 1, {_OPENING}) FROM json_each(?) j CROSS JOIN versions v ON v.row = j.value"
-        return column(self._snapshot, found, (as_json(self._corpus.row[list(positions)]),))
+        return column(self._snapshot, _OPENINGS, (as_json(self._corpus.row[list(positions)]),))

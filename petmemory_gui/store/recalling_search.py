@@ -12,8 +12,9 @@ from petmemory_gui.recall import RANKING
 from petmemory_gui.recall.context import fit
 from petmemory_gui.recall.corpus import Corpus, Mask, Numbers
 from petmemory_gui.recall.question import parse
-from petmemory_gui.recall.ranking import Weights, rank
+from petmemory_gui.recall.ranking import rank
 from petmemory_gui.recall.scene import Scene
+from petmemory_gui.recall.weights import Weights
 from petmemory_gui.store.connection import column, value
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.permissions import HIDDEN_MEMORIES, permission_of
@@ -28,7 +29,8 @@ _FORGOTTEN = _ROWS_OF.format(
     memories="SELECT memory_id FROM marks WHERE mark = 'forgotten' AND until IS NULL"
 )
 _PINNED = _ROWS_OF.format(
-    memories="SELECT DISTINCT memory_id FROM marks WHERE mark = 'pinned' AND since <= ?1 AND (until IS NULL OR until > ?1)"
+    memories="SELECT DISTINCT memory_id FROM marks "
+    "WHERE mark = 'pinned' AND since <= ?1 AND (until IS NULL OR until > ?1)"
 )
 
 

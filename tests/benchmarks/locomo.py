@@ -64,7 +64,7 @@ def measure(loaded, weights):
 
 
 def ablate(loaded, shipped):
-    """Each method off, and then each weight chosen on the other conversations and tried on the one left out."""
+    """Each method off. Then the best variant on the other conversations, tried on the one left out."""
     weights = recalling_search.WEIGHTS
     candidates = [shipped]
     print("\n| Without | hit@10 | Change in each conversation |\n|---|---|---|")
@@ -81,9 +81,8 @@ def ablate(loaded, shipped):
         for number in range(len(loaded))
     ]
     print(f"\nLeave one out: {percent(left_out):.1f}")
-    print(
-        f"Weights at 0.6 or 1.2 times: {min(percent(run) for at, run in enumerate(candidates) if at % 3 != 1):.1f} at worst"
-    )
+    worst = min(percent(run) for number, run in enumerate(candidates) if number % 3 != 1)
+    print(f"Any one weight at 0.6 or 1.2 times: {worst:.1f} at worst")
 
 
 def main():
