@@ -34,7 +34,7 @@ class Columns:
     narrowing: Narrowing = field(default_factory=Narrowing)
     messages: Messages = field(default_factory=Messages.empty)
     details: Details = field(default_factory=Details.empty)
-    companions: frozenset[str] = frozenset()
+    companions: frozenset[str | None] = frozenset()
     last_row: int = 0
     last_transaction: int = -OPEN
     last_erasure: int | None = None
@@ -128,7 +128,7 @@ class Columns:
 
     def _written_since(
         self, snapshot: apsw.Connection, last_row: int, check: Callable[[], object]
-    ) -> tuple[Messages, Details, frozenset[str]]:
+    ) -> tuple[Messages, Details, frozenset[str | None]]:
         condition, bindings = _condition(self.narrowing)
         where = f"row > :after AND row <= :until AND {condition}"
         # One string for each column: SQLite builds it and numpy parses it, both outside Python's lock.
@@ -159,7 +159,7 @@ class Columns:
         order = np.lexsort((arrays[0][:filled], arrays[1][:filled]))
         messages = Messages(*(arrays.pop(0)[order] for _ in range(3)))  # one at a time, to keep the peak low
         together = Details(*map(np.concatenate, zip(*(each.arrays for each in details), strict=True)))
-        return messages, together.ordered(), frozenset(names - {None})
+        return messages, together.ordered(), frozenset(names)
 
 
 def _search(narrowing: Narrowing) -> tuple[str, str]:

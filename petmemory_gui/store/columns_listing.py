@@ -7,7 +7,7 @@ import numpy as np
 from petmemory_gui.memory.version import Kind
 from petmemory_gui.store.columns import Columns
 from petmemory_gui.store.columns_entries import Hindsight, Placed
-from petmemory_gui.store.columns_tables import CHUNK, OPEN, Flags, Numbers
+from petmemory_gui.store.columns_tables import CHUNK, OPEN, Flags, Numbers, Table
 from petmemory_gui.store.rows import KIND_CODES
 
 
@@ -53,6 +53,17 @@ class Listing:
         """How many of `learned_later` and of `corrected_later` are facts."""
         kinds = self._columns.details.kind
         return int(np.count_nonzero(kinds[self._learned])), int(np.count_nonzero(kinds[self._corrected]))
+
+    def first_in_hindsight(self) -> int | None:
+        """The index of a row that the other side sees differently: the newest fact, or else message."""
+        table: Table = self._columns.details
+        marked = self._marked
+        if not len(marked) and not self._as_known_then:
+            table = self._columns.messages
+            marked = np.flatnonzero(table.recorded_from[: self._said] > self._moment)
+        if not len(marked):
+            return None
+        return self.index_of(int(table.valid_from[marked[-1]]), int(table.row[marked[-1]]))
 
     def page(self, start: int, stop: int) -> list[Placed]:
         found: list[Placed] = []

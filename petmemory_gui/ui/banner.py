@@ -1,5 +1,6 @@
 """Says that this is the past, and what the other side of the switch would show."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from petmemory_gui.ui.controls import Sentence, button
@@ -12,6 +13,8 @@ DATED_PAGES = (Page.TIMELINE, Page.KNOWN)
 
 
 class Banner(QFrame):
+    flipped = Signal()
+
     def __init__(self, state: ViewState, source: TimelineSource) -> None:
         super().__init__()
         self._state, self._source = state, source
@@ -28,6 +31,7 @@ class Banner(QFrame):
 
     def _flip(self) -> None:
         self._state.set_side(Side.TRUE if self._state.side is Side.THEN else Side.THEN)
+        self.flipped.emit()
 
     def _show(self) -> None:
         state, listing = self._state, self._source.listing
@@ -54,7 +58,7 @@ class Banner(QFrame):
                     "{count} things known then were corrected later.",
                 )
             )
-        self.sentence.set_text(" ".join(sentences))
+        self.sentence.set_text(" ".join(sentences), brief=sentences[-1])
         if state.side is Side.TRUE:
             offer = tr("Show what it knew")
         else:

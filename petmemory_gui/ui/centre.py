@@ -41,6 +41,7 @@ class Centre(QWidget):
         layout.addWidget(self._stack, 1)
         self.setMinimumWidth(380)
         self._state.page_changed.connect(self._show_page)
+        self.banner.flipped.connect(self.timeline.view.reveal_hindsight)
         self.search.left_for_results.connect(self.focus_page)
         commands.search.triggered.connect(self._start_search)
 

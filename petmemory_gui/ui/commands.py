@@ -86,12 +86,30 @@ class Commands(QObject):
         else:
             self._pop_up(place, [])
 
+    def open_selected(self, otherwise: Callable[[], object]) -> None:
+        """A message opens in its conversation."""
+
+        def choose(versions: list[Version]) -> None:
+            if len(versions) == 1 and versions[0].conversation:
+                self._read_conversation(versions[0])
+            else:
+                otherwise()
+
+        self._with_selection(choose)
+
+    def _read_conversation(self, version: Version) -> None:
+        from petmemory_gui.ui.details.reader import open_conversation
+
+        open_conversation(self._context, version)
+
     def _pop_up(self, place: QPoint, versions: list[Version]) -> None:
         menu = QMenu(self._context.window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._state.erased.connect(menu.close)
         menu.addAction(self.copy if self._state.selection else self.add)
         for version in versions:
+            if version.conversation:
+                menu.addAction(tr("Open in its conversation"), partial(self._read_conversation, version))
             menu.addAction(tr("Go to this date"), partial(self._go_to, version))
             menu.addSeparator()
             self._add_verbs(menu, version)

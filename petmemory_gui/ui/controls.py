@@ -115,12 +115,15 @@ class Sentence(QWidget):
         super().__init__()
         self._usual_ink = self._ink = ink
         self._flags = alignment | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
-        self.setMinimumHeight(2 * self.fontMetrics().height())
+        self.setMinimumHeight(3 * self.fontInfo().pixelSize())  # Korean lines are half as tall again
+        self._brief = ""
 
     def text(self) -> str:
         return self.accessibleName()
 
-    def set_text(self, text: str, ink: str | None = None) -> None:
+    def set_text(self, text: str, ink: str | None = None, *, brief: str = "") -> None:
+        """`brief` stands in where the text would need a third line."""
+        self._brief = brief
         if (text, ink or self._usual_ink) != (self.text(), self._ink):
             self._ink = ink or self._usual_ink
             self.setAccessibleName(text)
@@ -129,7 +132,14 @@ class Sentence(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setPen(getattr(colours(), self._ink))
-            painter.drawText(self.rect(), self._flags, self.text())
+            text = self.text()
+            may_overflow = self._brief and len(text) * self.height() > 3 * self.width()
+            if (
+                may_overflow
+                and painter.boundingRect(self.rect(), self._flags, text).height() > self.height() + 4
+            ):
+                text = self._brief
+            painter.drawText(self.rect(), self._flags, text)
 
 
 def speak(widget: QWidget, text: str) -> None:

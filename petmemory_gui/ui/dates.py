@@ -51,8 +51,10 @@ def month_text(moment: date, *, year: bool = False) -> str:
     return locale().toString(to_qdate(moment), pattern)
 
 
-def weekday_text(moment: date) -> str:
-    return locale().dayName(local_day(moment).isoweekday(), QLocale.FormatType.ShortFormat)
+def weekday_text(moment: date, *, year: bool = False) -> str:
+    """Thu, or Thu 2026"""
+    pattern = _pattern("ddd yyyy", "ddd yyyy", "yyyy (ddd)") if year else _pattern("ddd", "ddd", "dddd")
+    return locale().toString(to_qdate(moment), pattern)
 
 
 def time_text(moment: datetime) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from petmemory_gui.store.database import Database
 from petmemory_gui.ui.background_learning import BackgroundLearning
@@ -22,6 +22,7 @@ from petmemory_gui.ui.sidebar import Sidebar
 from petmemory_gui.ui.slider.bar import TimeBar
 from petmemory_gui.ui.state import Page
 from petmemory_gui.ui.timeline.source import TimelineSource
+from petmemory_gui.ui.toast import Toast
 
 _PAGES_WITH_DETAILS = (Page.TIMELINE, Page.KNOWN, Page.COMPARE)
 _USUAL_SIZE = (1280, 800)
@@ -46,10 +47,12 @@ class MainWindow(QMainWindow):
         self._lay_out()
         fill_menu_bar(self.menuBar(), context, self.commands, self.time_bar)
         self.setWindowTitle(tr("PetMemory (demo)") if is_demo else "PetMemory")
+        self.setMinimumHeight(480)
+        self.toast = Toast(context.state, self, self.time_bar)
         self.setAcceptDrops(True)
         self.commands.demo.setEnabled(not is_demo)
         self._learning.trouble.connect(self.notices.learning.say)
-        self.centre.timeline.view.activated.connect(self._focus_details)
+        self.centre.timeline.view.activated.connect(lambda: self.commands.open_selected(self._focus_details))
         context.state.page_changed.connect(self._show_details)
         self.source.columns_changed.connect(self._show_details)
         if not is_demo:
@@ -110,8 +113,9 @@ class MainWindow(QMainWindow):
         self._details_layout = QVBoxLayout(self._details_pane)
         self._details_layout.setContentsMargins(0, 0, 0, 0)
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self.sidebar.setMinimumWidth(200)
-        for pane in (self.sidebar, self.centre, self._details_pane):
+        side = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus, minimumWidth=200)
+        side.setWidget(self.sidebar)  # large fonts and a stack of notices can leave it too little room
+        for pane in (side, self.centre, self._details_pane):
             self._panes.addWidget(pane)
         self._panes.setStretchFactor(1, 1)
         body = QWidget()
@@ -138,6 +142,8 @@ class MainWindow(QMainWindow):
             whole.beginnings is None if whole else self._details_pane.isHidden() and not self.source.total
         )
         self._details_pane.setVisible(self.context.state.page in _PAGES_WITH_DETAILS and not is_empty)
+        if whole:
+            self.time_bar.set_has_history(not is_empty)
 
     def _focus_details(self) -> None:
         for control in self._details_pane.findChildren(QWidget):

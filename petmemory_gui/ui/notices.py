@@ -21,7 +21,7 @@ class Notice(QFrame):
         self.setProperty("role", role)
         self.words = label(wrap=True)
         layout = QHBoxLayout(self)
-        layout.setContentsMargins(16, 5, 12, 5)
+        layout.setContentsMargins(16, 2, 12, 2)
         layout.addWidget(self.words, 1)
         if offer:
             layout.addWidget(button(offer, on_click or self.hide, "link"))

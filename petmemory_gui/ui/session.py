@@ -138,6 +138,8 @@ class Session(QObject):
         window.commands.open_folder.triggered.connect(self._choose_folder)
         window.commands.own_store.triggered.connect(lambda: self.open_folder(self._own_folder))
         window.commands.demo.triggered.connect(lambda: self.open_folder(None, is_demo=True))
+        view, once = window.centre.timeline.view, Qt.ConnectionType.SingleShotConnection
+        window.source.columns_changed.connect(view.select_something, once)
         window.closed.connect(self.ended)
         self._go_to(moment)
         window.show()

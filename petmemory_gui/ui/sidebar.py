@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QPushButton, QVBoxLayout
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QPushButton, QSizePolicy, QVBoxLayout
 
 from petmemory_gui.memory.version import Kind
 from petmemory_gui.ui.commands import Commands
@@ -34,6 +34,7 @@ class NavButton(QPushButton):
         self.setProperty("role", "nav")
         self.setAccessibleName(title)
         self.setCheckable(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(lambda: on_click())
 
@@ -46,7 +47,7 @@ class NavButton(QPushButton):
         return QSize(150, round(self.fontInfo().pixelSize() * 2.3))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(150, QFontMetrics(self._fonts[0]).height() + 4)
+        return QSize(150, round(self.fontInfo().pixelSize() * 1.7))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -77,17 +78,17 @@ class Sidebar(QFrame):
         self.companions.currentIndexChanged.connect(
             lambda: self._state.set_companion(self.companions.currentData())
         )
-        self._names: frozenset[str] | None = None
+        self._names: frozenset[str | None] | None = None
         self.pages = {page: self._nav(page_name(page), page.value, page, None) for page in Page}
         self.kinds = {kind: self._nav(kind_heading(kind), kind.value, Page.TIMELINE, kind) for kind in Kind}
 
         layout, group = QVBoxLayout(self), QButtonGroup(self)
-        layout.setContentsMargins(10, 12, 10, 12)
+        layout.setContentsMargins(10, 12, 10, 10)
         layout.setSpacing(1)
         layout.addWidget(self.companions)
         timeline, *others = self.pages.values()
         for section in ([timeline, *self.kinds.values()], others):
-            layout.addSpacing(10)
+            layout.addSpacing(7)
             for each in section:
                 layout.addWidget(each)
                 group.addButton(each)
@@ -96,7 +97,7 @@ class Sidebar(QFrame):
             button(tr("Import…"), commands.import_files.trigger, icon="import"),
             button(tr("Erase memories…"), commands.erase.trigger, "danger", icon="erase"),
         ):
-            layout.addSpacing(6)
+            layout.addSpacing(4)
             layout.addWidget(control)
 
         self._recount = QTimer(self, singleShot=True, interval=_RECOUNT_MS)
@@ -165,9 +166,11 @@ class Sidebar(QFrame):
             self._names = names
             with QSignalBlocker(self.companions):
                 self.companions.clear()
-                self.companions.addItem(tr("All companions"), None)
-                for name in sorted(names, key=str.casefold):
+                named = sorted(filter(None, names), key=str.casefold)
+                only = named.pop() if named and len(names) == 1 else None
+                self.companions.addItem(one_line(only, 60) if only else tr("All companions"), None)
+                for name in named:
                     self.companions.addItem(one_line(name, 60), name)
             self._show_place()
-        if whole and self._state.companion not in names:
+        if whole and (self._state.companion not in names or len(names) == 1):
             self._state.set_companion(None)

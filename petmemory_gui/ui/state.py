@@ -109,5 +109,5 @@ class ViewState(QObject):
         self.set_selection([Picked(memory_id, row)])
 
     def announce(self, message: str) -> None:
-        """A passing word beside the slider, such as "Copied"."""
+        """A passing word, such as "Copied"."""
         self.announced.emit(message)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from petmemory_gui.memory.version import Kind
 
 THEMES = ("light", "dark")
+_KINDS = tuple(Kind)
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,10 @@ class Colours:
     match: str  # behind words that a search found
 
     def of_kind(self, kind: Kind) -> str:
-        return (self.accent, self.success, self.relationship)[list(Kind).index(kind)]
+        return (self.accent, self.success, self.relationship)[_KINDS.index(kind)]
 
     def soft_of_kind(self, kind: Kind) -> str:
-        return (self.accent_soft, self.success_soft, self.relationship_soft)[list(Kind).index(kind)]
+        return (self.accent_soft, self.success_soft, self.relationship_soft)[_KINDS.index(kind)]
 
 
 # fmt: off
@@ -89,6 +90,7 @@ def apply_theme(app: QApplication, choice: str | None) -> None:
     size = app.font().pointSizeF()
     sheet = Template((resources / "style.qss").read_text(encoding="utf-8")).substitute(
         asdict(_current),
+        name="dark" if dark else "light",
         icons=str(resources / "icons").replace("\\", "/"),
         title_size=f"{size * 1.5:.1f}pt",
         heading_size=f"{size * 1.15:.1f}pt",

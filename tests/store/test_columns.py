@@ -138,4 +138,4 @@ def test_a_new_write_reads_and_copies_none_of_the_old_messages(store, db):
         after = before.refreshed(snapshot)
         assert newest(snapshot, db.now(), 1)[0].row == latest.row
     assert after.messages is before.messages
-    assert (len(after.messages), len(after.details), after.companions) == (30, 1, {"Mochi"})
+    assert (len(after.messages), len(after.details), after.companions) == (30, 1, {"Mochi", None})

@@ -1,20 +1,18 @@
 """The slider with its date field, its steps, the two-way switch and the state of saving."""
 
-from PySide6.QtCore import QDate, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QDate, QSignalBlocker, Qt
 from PySide6.QtWidgets import QButtonGroup, QDateEdit, QHBoxLayout, QVBoxLayout, QWidget
 
 from petmemory_gui.memory.times import end_of_day, from_micros, to_micros
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import Sentence, button, frame, icon_button, label, speak, tooltip
+from petmemory_gui.ui.controls import Sentence, button, frame, icon_button, label, tooltip
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.slider.track import TimeSlider
 from petmemory_gui.ui.state import Side
 from petmemory_gui.ui.timeline.source import TimelineSource
 from petmemory_gui.ui.wording import side_name
 from petmemory_gui.ui.worker import SaveStatus
-
-_ANNOUNCEMENT_MS = 6_000
 
 
 class TimeBar(QWidget):
@@ -29,8 +27,6 @@ class TimeBar(QWidget):
         self.later = icon_button("next", tr("Next change"), lambda: self.slider.step_to_change(later=True))
         self.status = Sentence("muted", Qt.AlignmentFlag.AlignRight)
         self.to_now = button(tr("Back to now"), lambda: self._state.set_moment(None), "primary")
-        self._announcement = QTimer(self, singleShot=True, interval=_ANNOUNCEMENT_MS)
-        self._announcement.timeout.connect(self._show_status)
 
         controls = QHBoxLayout()
         controls.setContentsMargins(12, 0, 12, 0)
@@ -40,7 +36,8 @@ class TimeBar(QWidget):
         for each in (self.earlier, self.date, self.later):
             controls.addWidget(each)
         controls.addSpacing(12)
-        controls.addWidget(self._switch())
+        self._switch_frame = self._switch()
+        controls.addWidget(self._switch_frame)
         controls.addSpacing(8)
         controls.addWidget(self.status, 1)
         controls.addSpacing(10)
@@ -52,11 +49,13 @@ class TimeBar(QWidget):
         layout.addWidget(self.slider)
 
         source.listing_changed.connect(self._show_time)
-        self._state.announced.connect(self._announce)
-        self._state.erased.connect(self._show_status)
         self._worker.status_changed.connect(self._show_status)
         self._show_time()
         self._show_status()
+
+    def set_has_history(self, has_history: bool) -> None:
+        for each in (self.slider, self.earlier, self.date, self._switch_frame):
+            each.setEnabled(has_history)
 
     def _date_field(self) -> QDateEdit:
         field = QDateEdit()
@@ -104,17 +103,11 @@ class TimeBar(QWidget):
             self.to_now.setEnabled(not state.is_now)
             self.later.setEnabled(not state.is_now)
 
-    def _announce(self, message: str) -> None:
-        self.status.set_text(message, "text")
-        speak(self.status, message)
-        self._announcement.start()
-
     def _show_status(self) -> None:
-        self._announcement.stop()
         match self._worker.status:
             case SaveStatus.SAVED:
-                self.status.set_text(tr("All changes saved"))
+                self.status.set_text(tr("All changes saved"), brief=tr("Saved"))
             case SaveStatus.SAVING:
                 self.status.set_text(tr("Saving…"))
             case SaveStatus.WAITING:
-                self.status.set_text(tr("Waiting to save"), "warning")
+                self.status.set_text(tr("Waiting to save"), "warning", brief=tr("Waiting"))

@@ -48,6 +48,7 @@ def _draw_bars(painter: QPainter, length: int, density: Density, opacity: float)
     if not any(totals):
         return
     pitch, room, most = length / len(totals), BARS_HEIGHT - 2 * _CAP - 2, max(totals)
+    has_messages = any(density.by_kind[0])  # facts are then mere caps, or they would never show
     most_matches = max(density.matches or [0])
     for bar, total in enumerate(totals):
         if not total:
@@ -56,8 +57,9 @@ def _draw_bars(painter: QPainter, length: int, density: Density, opacity: float)
         # A square root, so that a quiet week still shows beside one huge import.
         height = max(3, round(room * (total / most) ** 0.5)) if density.by_kind[0][bar] else 0
         pieces = [(tokens.bar, height)]
-        pieces += [(tokens.success, _CAP - 1)] * bool(density.by_kind[1][bar])
-        pieces += [(tokens.relationship, _CAP - 1)] * bool(density.by_kind[2][bar])
+        for colour, counts in zip((tokens.success, tokens.relationship), density.by_kind[1:], strict=True):
+            share = 0 if has_messages else round(room * (total / most) ** 0.5 * counts[bar] / total)
+            pieces.append((colour, max(_CAP - 1, share) if counts[bar] else 0))
         painter.setOpacity(opacity)
         if density.matches is not None:
             painter.fillRect(left, BARS_HEIGHT - max(height, 3), width, max(height, 3), QColor(tokens.line))

@@ -16,7 +16,6 @@ from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.wording import kind_name, note_name, speaker_name
 
 _LINE = 300
-_BEFORE_MATCH = 24
 _ENDING = re.compile(r"(?<=\w{3})(ies|ing|ed|es|s|y|e)$")
 
 
@@ -35,11 +34,7 @@ class Badge:
 
 
 def caption(entry: Entry, search: str) -> Caption:
-    moment, text = from_micros(entry.valid_from), entry.text
-    found = pattern.search(text) if (pattern := match_pattern(search)) else None
-    if found and found.start() > 2 * _BEFORE_MATCH:
-        start = found.start() - _BEFORE_MATCH
-        text = "…" + text[text.find(" ", start, found.start()) + 1 or start :]
+    moment, text = from_micros(entry.valid_from), from_first_match(entry.text, match_pattern(search), _LINE)
     if entry.kind is not Kind.CONVERSATION:
         about = [kind_name(entry.kind), one_line(entry.subject or "", 40)]
     elif entry.is_summary:
@@ -57,6 +52,18 @@ def caption(entry: Entry, search: str) -> Caption:
     if entry.replaced:
         about.append(tr("replaced “{text}”", text=one_line(entry.replaced, 60)))
     return Caption(entry, dates.local_day(moment), one_line(text, _LINE), " · ".join(filter(None, about)))
+
+
+def from_first_match(text: str, pattern: re.Pattern[str] | None, room: int) -> str:
+    """Drops the start of a text whose first match would not fit in `room` narrow letters."""
+    found = pattern.search(text) if pattern else None
+    if found is None:
+        return text
+    letters = room // 2 if CJK_RUN.search(text, 0, found.end()) else room
+    start = found.start() - letters // 3
+    if found.end() < letters * 0.85 or start <= 0:
+        return text
+    return "…" + text[text.find(" ", start, found.start()) + 1 or start :]
 
 
 def has_ended(entry: Entry, moment: int) -> bool:

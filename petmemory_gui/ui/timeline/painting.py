@@ -19,10 +19,11 @@ from petmemory_gui.memory.version import USER, Kind
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.icons import pixmap
 from petmemory_gui.ui.theme import colours, font
-from petmemory_gui.ui.timeline.captions import Badge, Caption
+from petmemory_gui.ui.timeline.captions import Badge, Caption, from_first_match
 
 _MARGIN = 12
 _DISC = 11
+_GAP = 8
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -36,13 +37,14 @@ class RowPainter:
         self._small_metrics, self._badge_metrics = QFontMetrics(self._small), QFontMetrics(self._badge)
         size = QFontInfo(self._body).pixelSize() * 0.73  # not its line height, which a CJK face inflates
         self._line, self._about_line, self._pad = round(size * 2.0), round(size * 1.6), round(size * 0.7)
+        self._letter = size * 0.72  # a usual width; Korean takes two
         self.height = self._line + self._about_line + 2 * self._pad
         self._middle = self._pad + self._line // 2
         self._baseline = self._middle + size / 2
         wide = date(2000, 12, 28)
         self._gutter = _MARGIN + max(
             QFontMetrics(self._date).horizontalAdvance(dates.short_day_text(wide)) + 6,
-            self._small_metrics.horizontalAdvance(f"{dates.weekday_text(wide)} 2000") + 6,
+            self._small_metrics.horizontalAdvance(dates.weekday_text(wide, year=True)) + 6,
         )
         self._spine = self._gutter + 30
         self._left = self._spine + 22
@@ -64,7 +66,7 @@ class RowPainter:
         painter.setFont(self._date)
         painter.setPen(colours().text)
         painter.drawText(0, self._pad, self._gutter, self._line, _RIGHT, dates.short_day_text(day))
-        below = dates.weekday_text(day) if day.year == this_year else f"{dates.weekday_text(day)} {day.year}"
+        below = dates.weekday_text(day, year=day.year != this_year)
         painter.setFont(self._small)
         painter.setPen(colours().muted)
         painter.drawText(0, self._pad + self._line, self._gutter, self._about_line, _RIGHT, below)
@@ -82,20 +84,23 @@ class RowPainter:
         self._marker(painter, caption, is_dimmed)
         room = width - self._left - _MARGIN - 4
         sizes = [self._badge_metrics.horizontalAdvance(badge.text) + 16 for badge in badges]
-        while len(sizes) > 1 and sum(sizes) > room / 2:
+        while sum(sizes) + _GAP * len(sizes) > room and sizes:
             sizes.pop()
-        left = self._left + self._words(
-            painter, caption, room - sum(sizes) - 8 * len(sizes), pattern, is_dimmed
-        )
+        taken = sum(sizes) + _GAP * len(sizes)
+        is_beside = taken < room / 3  # in a narrow window, badges go below rather than crowd out the words
+        used = self._words(painter, caption, room - taken * is_beside, pattern, is_dimmed)
+        left = self._left + used + _GAP if is_beside else self._left
+        top = self._pad + 1 if is_beside else self._pad + self._line
         for badge, size in zip(badges, sizes, strict=False):
-            self._pill(painter, badge, QRectF(left + 8, self._pad + 1, size, self._line - 2))
-            left += size + 8
+            self._pill(painter, badge, QRectF(left, top, size, self._line - 2))
+            left += size + _GAP
+        indent = 0 if is_beside else taken
         painter.setFont(self._small)
         painter.setPen(colours().muted)
-        about = caption.about
-        if len(about) * self._about_line > room:
+        about, room = caption.about, room - indent
+        if len(about) * self._letter * 2 > room:
             about = self._small_metrics.elidedText(about, Qt.TextElideMode.ElideRight, room)
-        painter.drawText(self._left, self._pad + self._line, room, self._about_line, _LEFT, about)
+        painter.drawText(self._left + indent, self._pad + self._line, room, self._about_line, _LEFT, about)
 
     def _marker(self, painter: QPainter, caption: Caption, is_dimmed: bool) -> None:
         """A fact has its kind's icon. The person's messages are solid dots, and replies are rings."""
@@ -119,7 +124,8 @@ class RowPainter:
         """Returns the width used."""
         is_fact = caption.entry.kind is not Kind.CONVERSATION
         face = self._strong if is_fact and not is_dimmed else self._body
-        text = caption.line[: max(8, room // 4)]  # no more than could fit, since shaping is the cost
+        whole = from_first_match(caption.line, pattern, round(room / self._letter))
+        text = whole[: max(8, room // 4)]  # no more than could fit, since shaping is the cost
         layout = QTextLayout(text, face)
         layout.setTextOption(self._option)
         layout.setCacheEnabled(True)
@@ -131,7 +137,7 @@ class RowPainter:
         layout.endLayout()
         painter.setPen(colours().muted if is_dimmed else colours().text)
         used = line.naturalTextWidth()
-        is_cut = line.textLength() < _utf16_length(caption.line)
+        is_cut = line.textLength() < _utf16_length(whole)
         dots = 14 if is_cut else 0
         reads_leftwards = is_cut and _reads_leftwards(text)
         line.draw(painter, QPointF(self._left + dots * reads_leftwards, self._baseline - line.ascent()))

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from petmemory_gui.memory.errors import StoreError
 from petmemory_gui.memory.times import from_micros
+from petmemory_gui.memory.version import Kind
 from petmemory_gui.store.columns_entries import Placed, entries
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.context import Context
@@ -75,6 +76,22 @@ class TimelineView(QAbstractScrollArea):
     def select_all(self) -> None:
         self.selection.choose_all()
 
+    def reveal_hindsight(self) -> None:
+        """What the banner counts may lie far down the list."""
+        index = self._source.listing.first_in_hindsight() if self._source.listing else None
+        if index is not None and self.isVisible():
+            self.selection.choose(index)
+            self._scroll_to(index, margin=2)
+
+    def select_something(self) -> None:
+        """So that a new window has details to show: a fact on screen, or else the top row."""
+        shown = self.visible_rows()
+        if shown and not self._context.state.selection:
+            best = max(
+                shown, key=lambda row: (bool(row[1].hindsight), row[2].entry.kind is not Kind.CONVERSATION)
+            )
+            self.selection.choose(best[0])
+
     def paintEvent(self, event: QPaintEvent) -> None:
         tokens, source, rows = colours(), self._source, self._painter
         width, offset = self.viewport().width(), self.verticalScrollBar().value()
@@ -118,6 +135,8 @@ class TimelineView(QAbstractScrollArea):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._context.state.selection:
+            self.activated.emit()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         index = self.selection.cursor_index
@@ -165,14 +184,16 @@ class TimelineView(QAbstractScrollArea):
                 labels = [badge.text for badge in badges(words.entry, placed.hindsight, self._source.moment)]
                 speak(self, ". ".join([words.line, *labels, dates.day_text(words.day), words.about]))
 
-    def _scroll_to(self, index: int) -> None:
-        bar, top = self.verticalScrollBar(), index * self._painter.height
-        bar.setValue(min(top, max(bar.value(), top + self._painter.height - self.viewport().height())))
+    def _scroll_to(self, index: int, margin: int = 0) -> None:
+        bar, height = self.verticalScrollBar(), self._painter.height
+        lowest = (index + 1 + margin) * height - self.viewport().height()
+        bar.setValue(min(index * height, max(bar.value(), lowest)))
 
     def _fit_scroll_bar(self) -> None:
         bar, room = self.verticalScrollBar(), self.viewport().height()
         bar.setPageStep(room)
         bar.setMaximum(min(2**31 - 1, max(0, self._source.total * self._painter.height - room)))
+        bar.setEnabled(bar.maximum() > 0)
 
     def _relist(self) -> None:
         """Stay on the same row while others arrive or go above it."""
@@ -199,5 +220,5 @@ class TimelineView(QAbstractScrollArea):
 
     def _on_selection(self) -> None:
         if (index := self.selection.follow_state()) is not None:
-            self._scroll_to(index)
+            self._scroll_to(index, margin=2)
         self.viewport().update()

@@ -58,6 +58,19 @@ def test_the_past_keeps_its_mistake_and_the_banner_offers_the_other_side(story, 
     assert rows(story)[0] == "Drinks tea"
 
 
+def test_the_banner_takes_you_to_what_it_counted(store, clock, open_window):
+    began = clock.now
+    with store.batch():
+        for number in range(60):
+            store.add_message(f"Message {number}")
+    clock.advance(days=100)
+    store.add_message("Found later", said_at=began - timedelta(days=1))
+    window = open_window()
+    drag_to(window, began + timedelta(days=50))
+    click(window, "Show it")
+    assert rows(window)[-1] == "Found later [Learned later]"
+
+
 def test_selection_survives_dragging(story):
     click_row(story, 3)
     picked = story.context.state.selection
