@@ -11,14 +11,14 @@ from dataclasses import dataclass, field
 from os import environ
 from pathlib import Path
 
-from devtools import real_window
 from devtools.project import BUILD, VERSION
+from devtools.real_window import Window
 from devtools.screen import PATIENCE
 from devtools.shell import Word, capture, expect
 
 CHAT = (
     ("user", "I baked a zucchiniloaf for Grandmother."),
-    ("assistant", "She will love it!"),
+    ("assistant", "How marvellous!"),
     ("user", "나는 딸기케이크를 좋아해."),
     ("assistant", "기억해 둘게요."),
 )
@@ -40,7 +40,7 @@ class App:
         """An app on this very system, kept away from the real store and settings."""
         home = scratch / "집"
         home.mkdir()
-        folders = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(home))
+        folders = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(home))
         return cls([program], home, variables=folders | {"PETMEMORY_STORE": str(home / "기억")})
 
     def __call__(self, *arguments: Word) -> str:
@@ -71,16 +71,16 @@ def take(app: App, name: str) -> None:
     expect(app.texts("--search", "케이크") == {CHAT[2][1]}, "The Korean search missed.")
     _look_at_the_demo(app, name)
     if sys.platform == "linux":
-        with app.start(*(app.window_command or app.command)) as process:
-            real_window.slide_and_quit(process)
+        _work_the_window(app)
     with assistant(app) as ask:
-        answer = ask("tools/call", {"name": "recall", "arguments": {"query": "zucchiniloaf"}})
+        answer = ask("tools/call", {"name": "recall", "arguments": {"question": "zucchiniloaf"}})
         expect(CHAT[0][1] in answer, f"The MCP server did not recall the chat: {answer}")
     with app.start(*app.command, "clear", "conversation", "--confirm", "delete") as unconfirmed:
         expect(unconfirmed.wait(PATIENCE) != 0, "A refusal must end with a non-zero status.")
     expect(_on_disk(app, "zucchiniloaf"), "The chat is not on disk even before it is erased.")
     app("clear", "conversation", "--confirm", "DELETE")
     expect(not _on_disk(app, "zucchiniloaf") and not _on_disk(app, "딸기"), "Erased words are still on disk.")
+    app("check-gone", "zucchiniloaf")
     app("verify")
     expect_memories(app)
 
@@ -135,6 +135,26 @@ def _look_at_the_demo(app: App, name: str) -> None:
     expect(picture.stat().st_size > 30_000, "The demo's window is blank.")
     (BUILD / "screenshots").mkdir(parents=True, exist_ok=True)
     (BUILD / "screenshots" / f"{name}.png").write_bytes(picture.read_bytes())
+
+
+def _work_the_window(app: App) -> None:
+    """The chat is years old and the fact is of today, so halfway back only the chat is left."""
+    reply = CHAT[1][1]
+    with app.start(*(app.window_command or app.command)) as process:
+        try:
+            window = Window(process)
+            window.wait_for_rows("everything", lambda rows: reply in rows and FACT in rows)
+            window.press("ctrl+t")  # What we now know was true.
+            window.drag_slider_halfway()
+            window.wait_for_rows("the past", lambda rows: reply in rows and FACT not in rows)
+            window.press("ctrl+0")
+            window.search("marvellous")
+            window.wait_for_rows("one reply", lambda rows: rows.strip() == reply)
+            window.erase_selection()
+            window.quit()
+        finally:
+            process.kill()
+    expect(not _on_disk(app, "marvellous"), "The reply that was erased in the window is still on disk.")
 
 
 def _on_disk(app: App, word: str) -> bool:

@@ -42,6 +42,9 @@ def build() -> None:
 
 def _lay_out(bundle: Path, tree: Path) -> None:
     installed = shutil.copytree(bundle, tree / "opt/petmemory", symlinks=True)
+    # A Python built from source keeps its debugging symbols. Stripping can break the libraries in wheels.
+    python = [*installed.glob("_internal/libpython*"), *installed.glob("_internal/python3*/lib-dynload/*.so")]
+    capture("strip", "--strip-unneeded", *python)
     (tree / "usr/bin").mkdir(parents=True)
     (tree / "usr/bin/petmemory").symlink_to("/opt/petmemory/petmemory")
     fill_template(TEMPLATES / "petmemory.desktop", tree / DESKTOP_ENTRY)

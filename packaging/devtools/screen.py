@@ -12,6 +12,8 @@ from devtools import system_packages
 from devtools.shell import Failure, expect
 
 PATIENCE = 120  # Seconds. Only a failure waits this long.
+# These would change the window's language and the order of its buttons.
+DESKTOP_VARIABLES = ("LANGUAGE", "XDG_CURRENT_DESKTOP", "DESKTOP_SESSION", "GNOME_DESKTOP_SESSION_ID")
 Found = TypeVar("Found")
 
 
@@ -21,13 +23,15 @@ def virtual_screen() -> Iterator[None]:
     if sys.platform != "linux":
         yield
         return
-    system_packages.require("xvfb", "xdotool", "openbox")
+    system_packages.require("xvfb", "xdotool", "xclip", "openbox")
     before = dict(os.environ)
     xvfb = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x960x24", "-nolisten", "tcp", "-noreset"]
     with running(xvfb) as server:
         number = server.stdout.readline().decode().strip() if server.stdout else ""
         expect(number, "Xvfb did not start.")
-        os.environ.update(DISPLAY=f":{number}", QT_QPA_PLATFORM="xcb")
+        os.environ.update(DISPLAY=f":{number}", QT_QPA_PLATFORM="xcb", LC_ALL="C.UTF-8")
+        for name in DESKTOP_VARIABLES:
+            os.environ.pop(name, None)
         try:
             with running(["openbox"]):  # Without a window manager no window gets the keyboard.
                 yield

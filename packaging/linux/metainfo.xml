@@ -3,12 +3,12 @@
   <id>app.petmemory.PetMemory</id>
   <name>PetMemory</name>
   <summary>See what your AI companion remembers, and erase it for good</summary>
-  <summary xml:lang="ko">AI 친구가 기억하는 것을 확인하고 완전히 지우세요</summary>
+  <summary xml:lang="ko">AI 컴패니언의 기억을 확인하고 영구 삭제하세요</summary>
   <metadata_license>MIT</metadata_license>
   <project_license>MIT</project_license>
   <description>
     <p>PetMemory shows the conversations, preferences and facts that an AI companion keeps about you, as they stood on any date. You can correct them, and erase them from every date and every byte of the store.</p>
-    <p xml:lang="ko">PetMemory는 AI 친구가 간직한 대화, 취향, 나에 대한 사실을 원하는 날짜 기준으로 보여 줍니다. 틀린 기억은 바로잡고, 지우고 싶은 기억은 모든 날짜와 저장소에서 흔적 없이 지울 수 있습니다.</p>
+    <p xml:lang="ko">PetMemory는 AI 컴패니언이 간직한 대화, 취향, 나에 대한 사실을 원하는 날짜 기준으로 보여 줍니다. 틀린 기억은 바로잡고, 지우고 싶은 기억은 모든 날짜와 저장소에서 흔적 없이 지울 수 있습니다.</p>
   </description>
   <launchable type="desktop-id">petmemory.desktop</launchable>
   <provides>
