@@ -12,7 +12,7 @@ from petmemory_gui.store.connection import rows, value
 from petmemory_gui.store.markers import SALT_NAME
 from petmemory_gui.store.opening import ALL_TABLES
 from petmemory_gui.store.suggestions_inbox import READ_THROUGH
-from petmemory_gui.store.suggestions_summaries import _SUMMARISED_THROUGH as SUMMARISED_THROUGH
+from petmemory_gui.store.suggestions_summaries import SUMMARISED_THROUGH
 from petmemory_gui.store.transaction import INSERT_SEARCH, SearchEntry, Transaction, search_entry
 
 # In the order written: a merge needs names and marks before the versions that they belong to.

@@ -12,10 +12,11 @@ import apsw
 
 from petmemory_gui.memory.erasure import ClearScope, Selection, Tally
 from petmemory_gui.memory.errors import InvalidInput
+from petmemory_gui.memory.gist import gist
 from petmemory_gui.memory.limits import checked_name
 from petmemory_gui.memory.times import optional_micros
 from petmemory_gui.recall.tokens import fold, match_expression, mention_pattern
-from petmemory_gui.store.connection import Bindings, rows, value
+from petmemory_gui.store.connection import Bindings, column, rows, value
 from petmemory_gui.store.rows import as_json, id_list
 
 SCOPE_KINDS = {
@@ -68,9 +69,6 @@ _QUOTING_SUGGESTIONS = f"""
     UNION
     SELECT g.row FROM {DOOMED_VERSIONS} CROSS JOIN sources s ON s.memory_id = v.memory_id
     CROSS JOIN suggestions g ON g.message_id = s.cited AND g.kind = v.kind
-    UNION
-    SELECT row FROM suggestions WHERE EXISTS ({_DOOMED_FACTS})
-    AND (text IN ({_DOOMED_FACTS}) OR ends IN ({_DOOMED_FACTS}))
 """
 
 
@@ -181,6 +179,11 @@ class Plan:
 
     def _choose_suggestions(self) -> None:
         self._run(f"INSERT INTO doomed_suggestions {_QUOTING_SUGGESTIONS}")
+        # A suggestion that repeats or ends an erased fact, however it is worded, would bring it up again.
+        if erased := {gist(text).about for text in column(self._connection, _DOOMED_FACTS)}:
+            suggested = rows(self._connection, "SELECT row, coalesce(ends, text) FROM suggestions")
+            repeats = [(row,) for row, text in suggested if gist(text).about in erased]
+            self._connection.executemany("INSERT OR IGNORE INTO doomed_suggestions VALUES (?)", repeats)
         if self._selection.memory_ids is None:
             where = f"g.kind IN ({self._kinds}) AND {_within(self._filters, 'g.said_at', 'g.companion')}"
             if not self._is_by_content:

@@ -32,7 +32,11 @@ def readable_by(snapshot: apsw.Connection, app: str | None) -> str:
     """The SQL condition on `versions v` for what may be given to `app`, or to any app if None."""
     kinds = KINDS if app is None else permission_of(snapshot, app).reads
     codes = ", ".join(str(KIND_CODES[kind]) for kind in sorted(kinds))
-    return f"+v.kind IN ({codes}) AND v.memory_id NOT IN ({HIDDEN_MEMORIES})"
+    # Only a summary can be hidden without a mark of its own, so the rest are spared the whole list.
+    return f"""+v.kind IN ({codes}) AND NOT EXISTS (
+        SELECT 1 FROM marks own WHERE own.memory_id = v.memory_id
+        AND +own.mark IN ('private', 'forgotten') AND +own.until IS NULL
+    ) AND (NOT v.is_summary OR v.memory_id NOT IN ({HIDDEN_MEMORIES}))"""
 
 
 def permission_of(snapshot: apsw.Connection, app: str) -> Permission:

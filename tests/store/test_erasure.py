@@ -192,6 +192,16 @@ def test_linked_memories_are_named_and_stay_unless_ticked(lived_in):
     assert lived_in.query() == []
 
 
+def test_an_erased_fact_does_not_come_back_as_a_suggestion(store):
+    store.add_message("I love coffee.")
+    assert len(store.suggestions()) == 1
+    reworded = store.remember(Kind.PREFERENCE, "User loves coffee.")
+    unread = store.add_message("I love hiking.")
+    cited = store.remember(Kind.PREFERENCE, "Walks in the hills", sources=[unread.memory_id])
+    store.erase([reworded.memory_id, cited.memory_id], "DELETE")
+    assert store.suggestions() == []
+
+
 def test_a_copy_in_another_conversation_is_pointed_out(store, clock):
     first, copy = (store.add_message("same", conversation=name, said_at=clock.now) for name in "ab")
     assert store.preview_erase([first.memory_id]).linked == (copy,)
