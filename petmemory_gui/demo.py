@@ -1,6 +1,6 @@
 """Two invented years with one companion, played through the library with a scripted clock.
 
-resources/demo/story.txt is the script. Each of its lines is one of these:
+resources/demo has a script for each language, which mixes in the other. The lines of story.txt are:
 
     @ DAYS_AGO HH:MM                  a conversation begins; with no time, it has just ended
     > TEXT    < TEXT                  the person speaks; the companion speaks
@@ -8,6 +8,7 @@ resources/demo/story.txt is the script. Each of its lines is one of these:
     remember NAME KIND | TEXT         also: | key=KEY | topic=TOPIC | since=DAYS_AGO
     change NAME | TEXT                and `correct`; both take since=
     end NAME                          and `retract`, `forget`, `pin`, `private`
+    allow APP | KIND                  the person lets an app read one kind, and write nothing
     summary TEXT
     reviewed                          the person clears the suggestions made so far
 """
@@ -23,8 +24,8 @@ from pathlib import Path
 from petmemory_gui.library import MemoryStore
 from petmemory_gui.memory.version import ASSISTANT, USER, Kind, Version
 
-COMPANION = "Mochi"
-_BY_THE_PERSON = ("end", "retract", "pin", "private", "reviewed")
+COMPANIONS = {"en": "Mochi", "ko": "모찌"}
+_BY_THE_PERSON = ("end", "retract", "pin", "private", "allow", "reviewed")
 _AWAY = range(299, 372)  # days ago: the move, which the companion never heard of
 _BETWEEN_LINES = timedelta(seconds=40)
 _RECALLED = 4
@@ -36,15 +37,15 @@ class _Scene:
     lines: list[str]
 
 
-def build_demo(folder: Path, now: datetime | None = None) -> None:
+def build_demo(folder: Path, language: str = "en", now: datetime | None = None) -> None:
     """Fill a new store in `folder` with a history that ends at `now`."""
     now = now or datetime.now(UTC)
     today = now.astimezone().date()
-    scenes = sorted([*_story(now), *_small_talk(today)], key=lambda scene: scene.start)
-    player = _Player(today)
+    scenes = sorted([*_story(language, now), *_small_talk(language, today)], key=lambda scene: scene.start)
+    player = _Player(COMPANIONS[language], today)
     with (
         MemoryStore.open(folder, player.clock) as person,
-        MemoryStore.open(folder, player.clock, caller=COMPANION) as companion,
+        MemoryStore.open(folder, player.clock, caller=COMPANIONS[language]) as companion,
     ):
         for number, scene in enumerate(scenes):
             player.play(scene, f"talk-{number}", person, companion)
@@ -53,7 +54,8 @@ def build_demo(folder: Path, now: datetime | None = None) -> None:
 
 
 class _Player:
-    def __init__(self, today: date) -> None:
+    def __init__(self, companion: str, today: date) -> None:
+        self._companion = companion
         self.now = datetime.min.replace(tzinfo=UTC)
         self._today = today
         self._facts: dict[str, str] = {}
@@ -87,7 +89,7 @@ class _Player:
             self._say(store, at, rest, USER if verb == ">" else ASSISTANT)
         elif verb == "summary":
             said = [message.memory_id for message in self._said]
-            store.add_summary(rest, conversation=self._conversation, sources=said, companion=COMPANION)
+            store.add_summary(rest, conversation=self._conversation, sources=said, companion=self._companion)
         elif verb == "forget":
             store.forget(self._facts[rest])
         else:
@@ -112,14 +114,14 @@ class _Player:
                 topic=given.get("topic"),
                 valid_from=since or source.valid_from,
                 sources=[source.memory_id],
-                companion=COMPANION,
+                companion=self._companion,
             ).memory_id
 
     def _reply(self, store: MemoryStore, at: datetime, line: str) -> None:
         names, text = line.removeprefix("reply ").split(" | ")
         question = self._last_heard()
         just_before = self._said[0].valid_from - _BETWEEN_LINES  # or the question would find itself
-        found = store.recall(question.text, limit=_RECALLED, known_at=just_before, companion=COMPANION)
+        found = store.recall(question.text, limit=_RECALLED, known_at=just_before, companion=self._companion)
         meant = {self._facts[name] for name in names.split()}
         used = [version for version in (*found.versions, *found.pinned) if version.memory_id in meant]
         with store.batch():
@@ -134,6 +136,9 @@ class _Player:
             store.retract(self._facts[name])
         elif verb == "pin":
             store.set_pinned(self._facts[name])
+        elif verb == "allow":
+            app, kind = name.split(" | ")
+            store.set_permission(app, reads=[Kind(kind)], writes=False)
         elif verb == "private":
             store.set_private(self._facts[name])
             store.set_private(self._last_heard().memory_id)
@@ -146,7 +151,7 @@ class _Player:
     def _say(self, store: MemoryStore, at: datetime, text: str, speaker: str) -> None:
         self._said.append(
             store.add_message(
-                text, speaker=speaker, conversation=self._conversation, said_at=at, companion=COMPANION
+                text, speaker=speaker, conversation=self._conversation, said_at=at, companion=self._companion
             )
         )
 
@@ -159,8 +164,8 @@ def _who_plays(line: str) -> str:
     return "person" if verb in _BY_THE_PERSON else "recall" if verb == "reply" else "companion"
 
 
-def _story(now: datetime) -> Iterator[_Scene]:
-    for heading, lines in _sections("story.txt", "@"):
+def _story(language: str, now: datetime) -> Iterator[_Scene]:
+    for heading, lines in _sections(language, "story.txt", "@"):
         if len(heading) == 1:
             yield _Scene(now - _BETWEEN_LINES * (len(lines) + 5), lines)
         else:
@@ -168,9 +173,9 @@ def _story(now: datetime) -> Iterator[_Scene]:
             yield _Scene(_local(day, time.fromisoformat(heading[1])), lines)
 
 
-def _small_talk(today: date) -> Iterator[_Scene]:
+def _small_talk(language: str, today: date) -> Iterator[_Scene]:
     chance = random.Random(0)
-    for heading, lines in _sections("days.txt", "="):
+    for heading, lines in _sections(language, "days.txt", "="):
         if heading == ["seasons"]:
             yield from _seasons(today, lines)
             continue
@@ -193,10 +198,11 @@ def _exchange(start: datetime, exchange: str) -> _Scene:
     return _Scene(start, [f"{'><'[turn % 2]} {text}" for turn, text in enumerate(exchange.split(" | "))])
 
 
-def _sections(name: str, marker: str) -> list[tuple[list[str], list[str]]]:
+def _sections(language: str, name: str, marker: str) -> list[tuple[list[str], list[str]]]:
     """Each line that begins with the marker, in words, with the lines under it."""
     sections: list[tuple[list[str], list[str]]] = []
-    for line in (files("petmemory_gui.resources") / "demo" / name).read_text(encoding="utf-8").splitlines():
+    script = files("petmemory_gui.resources") / "demo" / language / name
+    for line in script.read_text(encoding="utf-8").splitlines():
         if line.startswith(marker):
             sections.append((line.split()[1:], []))
         elif line and not line.startswith("#"):

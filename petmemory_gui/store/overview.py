@@ -10,7 +10,7 @@ from petmemory_gui.memory.graph import PERSON
 from petmemory_gui.memory.version import Version
 from petmemory_gui.store.connection import column, rows, value
 from petmemory_gui.store.permissions import forget_requests, marks_of
-from petmemory_gui.store.reading import View, conditions, search_rows, versions_by_row
+from petmemory_gui.store.reading import View, conditions, search_query, versions_by_row
 from petmemory_gui.store.rows import as_json, id_bytes
 
 # Facts about nobody in particular come first, a group for each kind.
@@ -56,8 +56,8 @@ def topics(
     """The first `limit` facts. `typed` is a search whose last word may be unfinished."""
     where, bindings = conditions(snapshot, view)
     if typed.strip():
-        where += " AND +v.row IN (SELECT value FROM json_each(:matches))"
-        bindings["matches"] = as_json(search_rows(snapshot, typed, as_typed=True))
+        matching, bindings["search"] = search_query(typed, as_typed=True)
+        where += f" AND +v.row IN ({matching})"
     found = rows(snapshot, _BY_TOPIC.format(where=where), bindings | {"person": PERSON, "limit": limit})
     listed = [row[0] for row in found]
     disputed: set[int] = set()

@@ -1,14 +1,14 @@
 """One memory: its words, its dates, where it came from, and what became of it."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QCheckBox, QSizePolicy, QWidget
 
 from petmemory_gui.memory.access import Mark
 from petmemory_gui.memory.decision import Decision
 from petmemory_gui.memory.life import Event
 from petmemory_gui.memory.version import USER, Kind, Version
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import button, icon_button, label, one_line, set_role
+from petmemory_gui.ui.controls import button, icon_button, label, one_line, set_role, tooltip
 from petmemory_gui.ui.details import sentences
 from petmemory_gui.ui.details.chart import HistoryChart
 from petmemory_gui.ui.details.dossier import Dossier
@@ -34,23 +34,27 @@ class MemoryView(QWidget):
         self._context, self._state = context, context.state
         self._dossier: Dossier | None = None
         self._kind = label("", "badge")
-        self._filed = TextBlock(tr("Filed under"), "muted")
+        self._filed = label("", "small", wrap=True)
+        self._filed.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         copy = icon_button("copy", tr("Copy the text"), self._copy, "flat")
         self.text = TextBlock(tr("The memory's text"), "title", tab_stop=True)
         self._read_all = button(tr("Read all"), self._open_text, "link")
         self._dates = TextBlock(tr("Dates and source"), "muted", tab_stop=True)
         self._from = label("", "muted", wrap=True)
         self._quote = TextBlock(tr("Quote"), "quote", tab_stop=True)
-        self._open_source = button(tr("Open the conversation"), self._open_conversation, "link")
+        self._open_source = icon_button(
+            "conversation", tr("Open the conversation"), self._open_conversation, "flat"
+        )
         self._cautions = TextBlock(tr("What happened later"), "warning", tab_stop=True)
         self._absence = label("", "warning", wrap=True)
         self._neighbours = RowStack(_said_row, self._select, fill=self._fill_of)
         self._open_around = button(tr("Open the conversation"), self._open_conversation, "link")
         self.chart = HistoryChart()
         self.chart.chosen.connect(self._select)
-        self._legend = label("", "small", wrap=True)
+        legend = label(tr("→ when it was true  ↑ when believed"), "small", wrap=True)
+        legend.setAlignment(Qt.AlignmentFlag.AlignRight)
         heading = label(tr("History"), "section")
-        self._drawing = boxed(column(heading, self.chart, self._legend, margins=(PAD, 10, PAD, 4), spacing=2))
+        self._drawing = boxed(column(heading, self.chart, legend, margins=(PAD, 10, PAD, 4), spacing=2))
         self._events = RowStack[Event](
             sentences.event_row, lambda event: self._select(event.version), first=4
         )
@@ -61,28 +65,29 @@ class MemoryView(QWidget):
         )
         self._sources = RowStack(memory_row, self._select, first=3)
         self._drawn = RowStack(memory_row, self._select, first=3)
-        self._marks = {
-            Mark.PINNED: QCheckBox(tr("Pinned: always given to apps")),
-            Mark.PRIVATE: QCheckBox(tr("Private: never given to apps")),
-        }
+        self._marks = {Mark.PINNED: QCheckBox(tr("Pinned")), Mark.PRIVATE: QCheckBox(tr("Private"))}
+        self._meaning = label("", "small", wrap=True)
         for mark, box in self._marks.items():
+            box.setToolTip(tooltip(sentences.mark_meaning(mark)))
+            box.setAccessibleDescription(sentences.mark_meaning(mark))
             box.clicked.connect(lambda on, mark=mark: self.mark_asked.emit(mark, on))
+        for each in (self._kind, copy, self._open_source):
+            each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         words = column(
-            line(self._kind, None, copy),
+            line(self._kind, self._filed, copy),
             self.text,
             line(self._read_all, None),
-            self._filed,
             self._absence,
             self._cautions,
             self._dates,
             self._from,
-            self._quote,
-            line(self._open_source, None),
-            column(*self._marks.values(), spacing=2),
+            line(self._quote, self._open_source, spacing=2),
+            line(*self._marks.values(), None, spacing=16),
+            self._meaning,
             margins=BESIDE_ROWS,
         )
         around = line(self._open_around, None, margins=BESIDE_ROWS)
-        lists = (self._drawing, self._events, self._replies, self._sources, self._drawn)
+        lists = (self._drawing, self._replies, self._events, self._sources, self._drawn)
         column(words, self._neighbours, around, *lists, None, spacing=2, on=self)
 
     def show_dossier(self, dossier: Dossier, *, with_marks: bool) -> None:
@@ -102,6 +107,9 @@ class MemoryView(QWidget):
         for mark, box in self._marks.items():
             if with_marks:
                 box.setChecked(mark in dossier.marks)
+        strongest = next((mark for mark in (Mark.PRIVATE, Mark.PINNED) if mark in dossier.marks), None)
+        self._meaning.setText(sentences.mark_meaning(strongest) if strongest else "")
+        self._meaning.setVisible(strongest is not None)
         self.follow_slider()
 
     def follow_slider(self) -> None:
@@ -120,7 +128,7 @@ class MemoryView(QWidget):
         self._dossier = None
         self.chart.clear()
         self._from.clear()
-        self._legend.clear()
+        self._filed.clear()
         for block in self.findChildren(TextBlock):
             block.say("")
         for stack in self.findChildren(RowStack):
@@ -135,7 +143,7 @@ class MemoryView(QWidget):
         self.text.say(text, "title" if is_title else "heading" if len(text) <= _AS_HEADING else "body")
         self._read_all.setVisible(text != version.text)
         filed = dotted(dossier.conversation_title, version.topic, version.key)
-        self._filed.say(one_line(filed, 120))
+        self._filed.setText(one_line(filed, 60))
         self._dates.say(sentences.dates_and_source(dossier))
         cautions = [sentences.outcome_text(dossier.outcome), version.note and note_name(version.note)]
         if Mark.FORGOTTEN in dossier.marks:
@@ -153,14 +161,12 @@ class MemoryView(QWidget):
             self._from.setText(tr("From what {speaker} said:", speaker=what_it_is(source)))
         self._from.setVisible(source is not None)
         self._quote.say(excerpt(source.text, 280, 5) if source else "")
-        self._open_source.setVisible(
-            bool(source.conversation if source else version.is_summary and version.conversation)
-        )
+        self._open_source.setVisible(bool(source and source.conversation))
         others = dossier.sources[1:] if source else () if version.conversation else dossier.sources
         self._sources.show_items(tr("Also drawn from") if source else tr("Drawn from:"), others)
         has_company = len(dossier.neighbours) > 1
         self._neighbours.show_items(tr("In its conversation"), dossier.neighbours if has_company else ())
-        self._open_around.setVisible(has_company)
+        self._open_around.setVisible(has_company or bool(version.is_summary and version.conversation))
 
     def _show_history(self, dossier: Dossier) -> None:
         version, has_history = dossier.version, len(dossier.events) > 1
@@ -168,10 +174,11 @@ class MemoryView(QWidget):
         self._drawing.setVisible(is_drawn)
         if is_drawn:
             self.chart.draw(dossier.history, version, dossier.now)
-            self._legend.setText(tr("Across: when it was true. Up: when it was believed."))
         else:
             self.chart.clear()
-        self._events.show_items("" if is_drawn else tr("History"), dossier.events if has_history else ())
+        self._events.show_items(
+            tr("Step by step") if is_drawn else tr("History"), dossier.events if has_history else ()
+        )
 
     def _fill_of(self, version: Version) -> str | None:
         return "selected" if self._dossier and version == self._dossier.version else None

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from petmemory_gui.memory.access import Mark
 from petmemory_gui.memory.life import Event, Outcome
 from petmemory_gui.memory.version import Precision, Reason, Version
 from petmemory_gui.ui.controls import one_line
@@ -55,6 +56,12 @@ def absence_text(dossier: Dossier, valid_at: datetime | None, known_at: datetime
     if valid_at is not None and valid_at < dossier.version.valid_from:
         return tr("This comes after the date you are looking at.")
     return ""
+
+
+def mark_meaning(mark: Mark) -> str:
+    if mark is Mark.PINNED:
+        return tr("Given to apps with every question, whatever it is about.")
+    return tr("Shown here, and given to no app.")
 
 
 def event_row(event: Event) -> Row:

@@ -9,7 +9,6 @@ from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, label
 from petmemory_gui.ui.dialogs import facts
 from petmemory_gui.ui.i18n import tr
-from petmemory_gui.ui.parts.layouts import column
 
 
 class Verbs(QWidget):
@@ -25,26 +24,23 @@ class Verbs(QWidget):
         self._correct = self._verb(tr("It was wrong…"), facts.open_correct)
         self._retract = self._verb(tr("Stop using…"), facts.open_retract)
         self._move = self._verb(tr("Move…"), facts.open_move)
+        self._move.setAccessibleDescription(tr("File it under the other kind"))
+        self._move.setToolTip(tr("File it under the other kind"))
         self._erase = button(tr("Erase…"), self._open_erase, "danger")
-        self._buttons = (self._change, self._end, self._correct, self._retract, self._move, self._erase)
-        for each in self._buttons:
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._grid = QGridLayout()
+        self._verbs = (self._change, self._end, self._correct, self._retract, self._move)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(18, 8, 18, 8)
         self._grid.setSpacing(6)
-        column(self._hint, self._grid, margins=(18, 8, 18, 10), spacing=4, on=self)
-        self._arrange(self._buttons)
+        for each in (self._hint, *self._verbs, self._erase):
+            each.setParent(self)
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for place in (0, 1):
+            self._grid.setColumnStretch(place, 1)
+        self._offered: tuple[QWidget, ...] = ()
 
     def offer(self, version: Version | None, *, is_in_use: bool = False) -> None:
         """With no version, several memories are selected, and erasing is all there is."""
         self._version, self._is_in_use, self._is_now = version, is_in_use, None
-        if version is None:
-            self._arrange((self._erase,))
-        elif version.is_message:
-            self._arrange((self._retract, self._erase))
-        elif version.kind is Kind.CONVERSATION:
-            self._arrange((self._correct, self._retract, self._erase))
-        else:
-            self._arrange(self._buttons)
         self.follow_slider()
 
     def follow_slider(self) -> None:
@@ -52,26 +48,36 @@ class Verbs(QWidget):
         if is_now == self._is_now:
             return
         self._is_now = is_now
-        is_believed = version is not None and version.recorded_to is None
-        for each in self._buttons[:-1]:
-            each.setEnabled(is_now and is_believed)
-        if version is None or (is_now and is_believed):
-            hint = ""
+        if version is None:
+            self._explain("")
         elif not is_now:
-            hint = tr("Go back to now to make changes.")
+            self._explain(tr("Go back to now to make changes."))
+        elif version.recorded_to is not None:
+            self._explain(
+                tr("This is an earlier version.") if self._is_in_use else tr("This is no longer used.")
+            )
+        elif version.is_message:
+            self._arrange(self._retract)
+        elif version.kind is Kind.CONVERSATION:
+            self._arrange(self._correct, self._retract)
         else:
-            hint = tr("This is an earlier version.") if self._is_in_use else tr("This is no longer used.")
-        self._hint.setText(hint)
-        self._hint.setVisible(bool(hint))
+            self._arrange(*self._verbs)
 
-    def _arrange(self, offered: tuple[QPushButton, ...]) -> None:
-        for each in self._buttons:
+    def _explain(self, why_not: str) -> None:
+        self._hint.setText(why_not)
+        self._arrange(self._hint)
+
+    def _arrange(self, *before_erase: QWidget) -> None:
+        if before_erase == self._offered:
+            return
+        self._offered = before_erase
+        for each in (self._hint, *self._verbs, self._erase):
             self._grid.removeWidget(each)
-        for place, each in enumerate(offered):
-            self._grid.addWidget(each, place // 2, place % 2)
-        for each in self._buttons:
-            if each.parent() is self:
-                each.setVisible(each in offered)
+        for place, offered in enumerate((*before_erase, self._erase)):
+            self._grid.addWidget(offered, place // 2, place % 2)
+        for each in (self._hint, *self._verbs):
+            each.setVisible(each in before_erase)
+            each.setEnabled(each in before_erase)
 
     def _verb(self, text: str, open_dialog: Callable[[Context, Version], object]) -> QPushButton:
         return button(text, lambda: self._version and open_dialog(self._context, self._version))

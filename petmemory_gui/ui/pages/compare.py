@@ -1,17 +1,19 @@
 """Compare dates: what was learned, changed, corrected and dropped in between."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from dataclasses import dataclass
+from datetime import timedelta
 
 from PySide6.QtWidgets import QMenu
 
 from petmemory_gui.memory.difference import Change, Changes
+from petmemory_gui.memory.life import Life, Outcome
 from petmemory_gui.memory.times import end_of_day
 from petmemory_gui.memory.version import Version
 from petmemory_gui.store.changes import diff
+from petmemory_gui.store.reading import history
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import EmptyState, icon_button, label, one_line, rule
+from petmemory_gui.ui.controls import EmptyState, button, label, one_line, rule
 from petmemory_gui.ui.dates import day_text, to_qdate, zone
 from petmemory_gui.ui.dialogs.fields import DayField, today
 from petmemory_gui.ui.i18n import number, tr, trn
@@ -33,7 +35,7 @@ class _Compared:
     groups: tuple[Changes, ...]  # corrected, changed, dropped, learned
     messages: int
     side: Side
-    until: datetime = field(compare=False)
+    outcomes: dict[int, Outcome | None]  # of the dropped versions, by row
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ class _Entry:
 
     @property
     def version(self) -> Version | None:
-        return self.change and (self.change.after or self.change.before)
+        return (self.change.after or self.change.before) if self.change else None
 
 
 class ComparePage(LiveView[_Compared]):
@@ -53,13 +55,14 @@ class ComparePage(LiveView[_Compared]):
         self._limit = BATCH
         self.since = DayField(tr("Earlier date"), today(context) - _AT_FIRST)
         self.until = DayField(tr("Later date"), today(context))
-        self._periods = icon_button("clock", tr("Choose a period"), lambda: None)
+        self._periods = button(tr("Period"), icon="clock")
         self._periods.setMenu(self._period_menu())
         self._summary = label("", "muted", wrap=True)
         self.changes = RowList(tr("Differences"), self._describe, _identity)
         self._empty = EmptyState(tr("No fact changed between these dates"))
-        dates = line(self.since, label("→", "muted"), self.until, self._periods, None, spacing=6)
-        top = column(label(page_name(Page.COMPARE), "title"), dates, self._summary, margins=PAGE_TOP)
+        dates = line(self.since, label("→", "muted"), self.until, None, spacing=6)
+        title = line(label(page_name(Page.COMPARE), "title"), None, self._periods)
+        top = column(title, dates, self._summary, margins=PAGE_TOP)
         column(top, rule(), self.changes, self._empty, spacing=0, on=self).setStretchFactor(self._empty, 1)
         self._empty.hide()
         self.setFocusProxy(self.since)
@@ -88,7 +91,13 @@ class ComparePage(LiveView[_Compared]):
                 limit=limit,
             )
             groups = (found.corrected, found.changed, found.dropped, found.learned)
-            return _Compared(groups, found.messages, side, found.until)
+            with job.db.read() as snapshot:
+                outcomes = {
+                    old.row: Life(history(snapshot, old.memory_id)).outcome(old)
+                    for change in found.dropped.items
+                    if (old := change.before)
+                }
+            return _Compared(groups, found.messages, side, outcomes)
 
         return read
 
@@ -126,15 +135,11 @@ class ComparePage(LiveView[_Compared]):
             old = quoted(before.text)
             caption = tr("not {old}", old=old) if entry.is_correction else tr("was {old}", old=old)
             return Row(one_line(version.text), dotted(caption, held_text(version)), kind=version.kind)
-        if after and not (before and after.valid_to and not entry.is_correction):
-            return Row(
-                one_line(version.text), dotted(kind_name(version.kind), held_text(version)), kind=version.kind
-            )
-        end = version.valid_to
-        caption = tr("no longer true since {day}", day=day_text(end)) if end else tr("no longer held")
-        return Row(
-            one_line(version.text), dotted(kind_name(version.kind), caption), kind=version.kind, ink="muted"
-        )
+        if after:
+            caption = dotted(kind_name(after.kind), held_text(after))
+            return Row(one_line(after.text), caption, kind=after.kind)
+        caption = _why_dropped(version, self.shown.outcomes.get(version.row) if self.shown else None)
+        return Row(one_line(version.text), caption, kind=version.kind, ink="muted")
 
     def _period_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -166,5 +171,14 @@ class ComparePage(LiveView[_Compared]):
         self.refresh()
 
 
-def _identity(entry: _Entry) -> int | None:
-    return entry.version and entry.version.row
+def _identity(entry: _Entry) -> tuple[int, ...]:
+    if entry.change is None:
+        return (-entry.more,)
+    return tuple(each.row if each else 0 for each in (entry.change.before, entry.change.after))
+
+
+def _why_dropped(version: Version, outcome: Outcome | None) -> str:
+    if outcome and outcome.event.reason is None:
+        return tr("not used since {day}", day=day_text(outcome.event.at))
+    end = outcome.event.version.valid_to if outcome and not outcome.is_mistake else version.valid_to
+    return tr("no longer true since {day}", day=day_text(end)) if end else tr("no longer held")

@@ -20,6 +20,7 @@ from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.row import Heading, Row
 from petmemory_gui.ui.parts.row_list import RowList
 from petmemory_gui.ui.state import Page, Picked, Side
+from petmemory_gui.ui.timeline.captions import match_pattern
 from petmemory_gui.ui.wording import kind_name
 
 BATCH = 300
@@ -72,7 +73,7 @@ class KnownPage(LiveView[_Known]):
                 view = View(valid, known, companion=companion, facts_only=True)
                 found = topics(snapshot, view, typed=typed, other_known_at=other, limit=limit)
             at = from_micros(valid)
-            return _Known(found, (local_day(at), moment is None, bool(typed.strip())), side, at)
+            return _Known(found, (local_day(at), moment is None, typed.strip()), side, at)
 
         return read
 
@@ -87,6 +88,8 @@ class KnownPage(LiveView[_Known]):
         self._empty.setVisible(not entries)
         if not entries:
             self._explain_emptiness()
+        elif self.isVisible() and len(self.facts.chosen) == len(self.state.memory_ids) > 0:
+            self._on_picked()  # the same memories, but perhaps other versions of them
 
     def drop_text(self) -> None:
         self.facts.fill(())
@@ -126,6 +129,7 @@ class KnownPage(LiveView[_Known]):
             ink,
             kind=version.kind,
             bar=(at - version.valid_from).total_seconds() / self._longest,
+            matches=match_pattern(self.state.search),
         )
 
     def _on_picked(self) -> None:

@@ -65,9 +65,9 @@ class ReplayView(LiveView[_Replayed | None]):
             (tr("What it would get now"), self.now, self._now_note),
         ):
             heading = label(title, "strong", wrap=True)
-            for words in (heading, note):
-                words.setContentsMargins(PAD, 2, 0, 0)
-                words.setMinimumWidth(1)
+            for each in (heading, note):
+                each.setContentsMargins(PAD, 2, 0, 0)
+                each.setMinimumWidth(1)
             sides.addLayout(column(heading, stack, note, None, spacing=4), 1)
         words = column(self._when, self._question, self._reply, self._verdict, margins=BESIDE_ROWS, spacing=8)
         self._area = scrolling(

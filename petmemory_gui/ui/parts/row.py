@@ -1,7 +1,9 @@
 """One line of a list, and how it is painted."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
+from unicodedata import bidirectional
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
@@ -31,6 +33,7 @@ class Row:
     ink: str = "text"
     kind: Kind | None = None
     bar: float | None = None  # a share of the longest, drawn under `trailing`
+    matches: re.Pattern[str] | None = None  # highlighted in the title
 
     @property
     def spoken(self) -> str:
@@ -104,6 +107,11 @@ def paint_row(painter: QPainter, rect: QRect, row: Row, lines: int = 1) -> None:
     _write(painter, QRect(left, top, right - left, body.height), row.trailing, small, "muted", _RIGHT)
     title, caption = _broken(row, rect.width(), lines)
     for text in title:
+        for found in row.matches.finditer(text) if row.matches else ():
+            start, length = map(body.metrics.horizontalAdvance, (text[: found.start()], found[0]))
+            if _reads_leftwards(text):
+                start = body.metrics.horizontalAdvance(text) - start - length
+            painter.fillRect(left + start, top, length, body.height, tokens.match)
         _write(painter, QRect(left, top, right - left, body.height), text, body, row.ink)
         top += body.height
     top += 2
@@ -150,6 +158,10 @@ def _wrapped(text: str, face: _Face, width: int, most: int) -> list[str]:
         units[a:b].decode("utf-16-le", "ignore") for a, b in zip(starts, [*starts[1:], None], strict=True)
     ]
     return [*parts[:-1], _elided(parts[-1], face, width)]
+
+
+def _reads_leftwards(text: str) -> bool:
+    return next((way for way in map(bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 
 def _bar_width(width: int) -> int:

@@ -1,6 +1,6 @@
 """A long list under headings. Only the rows in sight are ever put into words."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence, Set
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import (
@@ -38,6 +38,8 @@ T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 _NO_PARENT = QModelIndex()
 _Flag = QItemSelectionModel.SelectionFlag
+_PLAIN = (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.KeypadModifier)  # macOS arrows are keypad
+_STEPS = (Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Space)
 _PICKABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
@@ -58,7 +60,7 @@ class RowList(QTableView, Generic[T]):
         super().__init__()
         self._identify = identify
         self._model = _Model(self, describe)
-        self._wanted: set[Hashable] = set()
+        self._wanted: Set[Hashable] = set()
         self._is_filling = False
         self.setModel(self._model)
         self.setItemDelegate(_Delegate(self._model))
@@ -87,7 +89,8 @@ class RowList(QTableView, Generic[T]):
     @property
     def chosen(self) -> list[T]:
         entries = self._model.entries
-        spans = sorted((span.top(), span.bottom()) for span in self.selectionModel().selection())
+        selection = self.selectionModel().selection()
+        spans = sorted((span.top(), span.bottom()) for span in map(selection.at, range(selection.count())))
         places = dict.fromkeys(place for top, bottom in spans for place in range(top, bottom + 1))
         return [item for place in places if not isinstance(item := entries[place], Heading)]
 
@@ -107,7 +110,7 @@ class RowList(QTableView, Generic[T]):
         self.verticalScrollBar().setValue(position)
         self._is_filling = False
 
-    def choose(self, identities: set[Hashable]) -> None:
+    def choose(self, identities: Set[Hashable]) -> None:
         """Select these, now or once they are listed, without `picked`."""
         self._wanted = identities
         selection, first, start = QItemSelection(), None, None
@@ -125,21 +128,13 @@ class RowList(QTableView, Generic[T]):
         self._is_filling = was_filling
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, places = event.key(), range(len(self._model.entries))
+        key, is_plain = event.key(), event.modifiers() in _PLAIN
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
-        elif (
-            key in (Qt.Key.Key_Home, Qt.Key.Key_End) and not event.modifiers()
-        ):  # a table would change column
-            ordered = places if key == Qt.Key.Key_Home else reversed(places)
-            place = next((at for at in ordered if not isinstance(self._model.entries[at], Heading)), -1)
-            self.setCurrentIndex(self._model.index(place))
-        elif (
-            key == Qt.Key.Key_Down
-            and not self.selectionModel().hasSelection()
-            and self.currentIndex().isValid()
-        ):
-            self.selectionModel().select(self.currentIndex(), _Flag.ClearAndSelect)
+        elif is_plain and key in (Qt.Key.Key_Home, Qt.Key.Key_End):  # a table would change column
+            self._go_to_edge(is_last=key == Qt.Key.Key_End)
+        elif is_plain and key in _STEPS and not self.selectionModel().hasSelection():
+            self._go_to_edge(is_last=False)
         else:
             super().keyPressEvent(event)
 
@@ -149,6 +144,14 @@ class RowList(QTableView, Generic[T]):
 
     def keyboardSearch(self, search: str) -> None:
         """Off: it would put every row into words."""
+
+    def _go_to_edge(self, *, is_last: bool) -> None:
+        entries = self._model.entries
+        places = range(len(entries))[:: -1 if is_last else 1]
+        place = next((at for at in places if not isinstance(entries[at], Heading)), None)
+        if place is not None:
+            self.selectionModel().setCurrentIndex(self._model.index(place), _Flag.ClearAndSelect)
+            (self.scrollToBottom if is_last else self.scrollToTop)()
 
     def _on_selection(self) -> None:
         if not self._is_filling:

@@ -1,0 +1,1 @@
+from tests.ui.pages.story import app, story  # noqa: F401

@@ -1,0 +1,113 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QDateEdit, QLabel, QWidget
+
+from petmemory_gui import ClearScope
+from petmemory_gui.ui.i18n import use_language
+from petmemory_gui.ui.parts.live import LiveView
+from petmemory_gui.ui.state import Page
+from tests.ui.pages.driving import press, type_key, visit, words
+
+PAGES = [page for page in Page if page is not Page.TIMELINE]
+
+
+def tour(window, settle, story):
+    """Each page, with something open on it."""
+    for name in PAGES:
+        window.context.state.set_moment(None)
+        page = visit(window, settle, name)
+        if name is Page.REPLIES:
+            type_key(Qt.Key.Key_Down)
+        window.context.state.select(story.busan.memory_id)
+        settle(window.context)
+        yield page
+
+
+@pytest.fixture
+def busy(story, store, app):
+    store.add_message("I love mangoes.")
+    store.suggestions()
+    app.forget(story.chess.memory_id)
+    return story
+
+
+@pytest.mark.parametrize(
+    ("page", "advice"),
+    [
+        (Page.KNOWN, "Add a fact…"),
+        (Page.REPLIES, "Connect an assistant"),
+        (Page.COMPARE, "Choose dates further apart"),
+        (Page.REVIEW, "Import conversations…"),
+        (Page.APPS, "Set one up below."),
+    ],
+)
+def test_an_empty_page_says_what_to_do_next(window, settle, page, advice):
+    assert advice in words(visit(window, settle, page))
+
+
+def test_no_page_keeps_erased_text_even_while_hidden(busy, store, window, settle):
+    pages = list(tour(window, settle, busy))
+    review = visit(window, settle, Page.REVIEW)
+    type_key(Qt.Key.Key_End)
+    type_key(Qt.Key.Key_F2)
+    assert review.bar.text.text() == "Likes mangoes"
+    visit(window, settle, Page.APPS)
+    window.context.state.set_page(Page.TIMELINE)
+    views = window.findChildren(LiveView)
+
+    def kept():
+        held = "".join(words(each, hidden_too=True) for each in (*pages, window.details))
+        held += "".join(repr(view.shown) for view in views)
+        return {word for word in ("Busan", "Seoul", "chess", "mangoes", "Where do", "Mochi") if word in held}
+
+    assert len(kept()) == 6
+    store.clear(ClearScope.EVERYTHING, "DELETE")
+    window.context.worker.check_store()
+    assert not kept()
+    settle(window.context)
+    assert not kept()
+    assert not review.bar.text.isUndoAvailable()
+
+
+def test_a_hidden_page_reads_nothing_until_it_is_shown(story, store, window, settle):
+    page = visit(window, settle, Page.KNOWN)
+    visit(window, settle, Page.TIMELINE)
+    store.change(story.tea.memory_id, "Drinks water")
+    settle(window.context)
+    assert "Drinks water" not in words(page, hidden_too=True)
+    assert "Drinks water" in words(visit(window, settle, Page.KNOWN))
+
+
+def test_nothing_is_written_on_the_ui_thread(busy, db, window, settle, monkeypatch):
+    writers, locked = [], db.locked
+    monkeypatch.setattr(
+        db, "locked", lambda *wait: writers.append(threading.current_thread()) or locked(*wait)
+    )
+    presses = {0: "Private", 3: "Restore", 4: "Pause remembering"}
+    for place, page in enumerate(tour(window, settle, busy)):
+        if place in presses:
+            press(page if place else window.details, presses[place])
+            settle(window.context)
+    assert len(writers) >= len(presses)
+    assert threading.main_thread() not in writers
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_every_control_is_named_plain_and_inside_a_small_window(busy, open_window, settle, language):
+    use_language(language)
+    window = open_window()
+    window.resize(900, 600)
+    for page in tour(window, settle, busy):
+        assert (window.width(), window.height()) == (900, 600)
+        for root in (page, window.details):
+            for each in filter(QWidget.isVisible, root.findChildren(QWidget)):
+                if isinstance(each, QLabel):
+                    assert each.textFormat() == Qt.TextFormat.PlainText
+                if isinstance(each, QAbstractButton | QAbstractScrollArea | QComboBox | QDateEdit):
+                    assert each.accessibleName() or each.text()
+                    outline = QRect(each.mapTo(root, QPoint()), each.size())
+                    assert 0 <= outline.left() <= outline.right() < root.width(), each.accessibleName()
+                if isinstance(each, QAbstractButton):
+                    assert each.focusPolicy() & Qt.FocusPolicy.TabFocus

@@ -1,0 +1,120 @@
+import json
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from petmemory_gui import ClearScope, Kind
+from petmemory_gui.memory.apps import Way
+from petmemory_gui.store.apps import note_read
+from petmemory_gui.ui.dates import day_text
+from petmemory_gui.ui.state import Page, Side
+from tests.ui.driving import lock_held_elsewhere
+from tests.ui.pages.driving import buttons, listed, pick, press, type_key, visit, words
+from tests.ui.pages.story import noon
+
+
+def open_reply(window, settle):
+    page = visit(window, settle, Page.REPLIES)
+    type_key(Qt.Key.Key_Down)
+    settle(window.context)
+    return page
+
+
+def test_a_reply_moves_the_slider_and_sets_then_beside_now(story, window, settle):
+    state = window.context.state
+    state.set_side(Side.TRUE)
+    page = open_reply(window, settle)
+    assert (state.moment, state.side) == (story.decision.at, Side.THEN)
+    assert "Corrected later" in listed(page.replies)[1]
+    assert "Lives in Seoul, Corrected later, Used in the reply" in words(page.replay.then)
+    assert "Lives in Busan, New" in words(page.replay.now)
+    assert "Lives in Seoul" not in words(page.replay.now)
+    for expected in ("was corrected on", "finds the same memories", "1 memory was withheld: private."):
+        assert expected in words(page)
+    assert "secret" not in words(page)
+
+
+def test_a_new_reply_appears_without_moving_the_slider(story, app, window, settle):
+    page = open_reply(window, settle)
+    window.context.state.set_moment(None)
+    app.record_decision(app.recall("tea?"), reply="Tea it is.")
+    settle(window.context)
+    assert listed(page.replies)[1].startswith("Tea it is.")
+    assert [each.decision.id for each in page.replies.chosen] == [story.decision.id]
+    assert window.context.state.is_now
+
+
+def test_evidence_opens_on_the_timeline(story, window, settle):
+    press(open_reply(window, settle).replay.then, "Lives in Seoul")
+    settle(window.context)
+    assert window.context.state.page is Page.TIMELINE
+    assert window.details.shown.version.id == story.seoul.id
+
+
+def test_erased_evidence_is_a_count_of_gaps(story, store, window, settle):
+    page = open_reply(window, settle)
+    store.erase([story.seoul.memory_id], "DELETE")
+    settle(window.context)
+    for expected in ("1 memory has been erased.", "The words of this reply were erased", "cannot be checked"):
+        assert expected in words(page)
+    store.clear(ClearScope.EVERYTHING, "DELETE")
+    settle(window.context)
+    assert "No replies yet" in words(page)
+
+
+def test_permissions_bind_the_app_and_keep_their_dates(story, app, window, settle):
+    page = visit(window, settle, Page.APPS)
+    assert "Mochi & <b>co</b>" in words(page.access)
+    assert "Looked up “Where do I live?”" in words(page.access)
+    press(page, "May read preferences")
+    press(page, "May read conversations")
+    settle(window.context)
+    assert {each.kind for each in app.query()} == {Kind.RELATIONSHIP}
+    assert "reads Relationship; may save" in words(page)
+    assert words(page).count(f"\n{day_text(noon(6, 1))}") == 2
+    assert "Limited" in listed(page.apps)[0]
+
+
+def test_a_permission_stays_as_chosen_while_it_waits(story, app, window, settle, folder, qtbot):
+    page = visit(window, settle, Page.APPS)
+    with lock_held_elsewhere(folder):
+        press(page, "May read preferences")
+        page.access.present(page.access.shown)
+        assert not buttons(page, "May read preferences")[0].isChecked()
+        assert app.query(Kind.PREFERENCE)
+    settle(window.context)
+    assert not app.query(Kind.PREFERENCE)
+
+
+def test_pause_and_resume(store, window, settle):
+    page = visit(window, settle, Page.APPS)
+    press(page, "Pause remembering")
+    settle(window.context)
+    assert store.paused
+    press(page, "Resume remembering")
+    settle(window.context)
+    assert not store.paused
+
+
+def test_a_read_opens_to_show_what_was_given(story, db, window, settle):
+    page = visit(window, settle, Page.APPS)
+    with db.write() as transaction:
+        note_read(transaction, "Cursor", transaction.at, Way.LIST, [story.tea.row])
+    settle(window.context)
+    pick(page.apps, "Cursor")
+    settle(window.context)
+    press(page, "Listed what is known")
+    settle(window.context)
+    assert "Drinks tea" in words(page)
+    press(page, "Back to all")
+    settle(window.context)
+    assert "Drinks tea" not in words(page)
+
+
+def test_with_no_app_the_set_up_text_is_ready_to_copy(window, settle, db):
+    page = visit(window, settle, Page.APPS)
+    press(page, "Copy")
+    arguments = json.loads(QApplication.clipboard().text())["mcpServers"]["petmemory"]["args"]
+    assert arguments[-3:] == ["--store", str(db.folder), "mcp"]
+    press(page, "Stand in for")
+    assert "--graph" in words(page)

@@ -1,0 +1,137 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog, QMessageBox
+
+from petmemory_gui import Kind
+from petmemory_gui.ui.pages.review import MANY
+from petmemory_gui.ui.state import Page
+from tests.ui.driving import lock_held_elsewhere
+from tests.ui.pages.driving import listed, pick, press, type_key, visit, words
+
+Key = Qt.Key
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def review(store, clock, open_window, settle):
+    def after(*messages):
+        for text in messages:
+            clock.advance(hours=1)
+            store.add_message(text)
+        store.suggestions()
+        window = open_window()
+        return visit(window, settle, Page.REVIEW)
+
+    return after
+
+
+def facts(store):
+    return {each.text for each in store.query() if each.kind is not Kind.CONVERSATION}
+
+
+def test_the_keyboard_accepts_dismisses_and_edits_in_turn(review, store, settle):
+    page = review("I love mangoes.", "I love jazz.", "I love hiking.", "I love hiking.")
+    assert "Said 2 times" in listed(page.waiting)[1]
+    assert not facts(store)
+    type_key(Key.Key_Return)
+    type_key(Key.Key_Delete)
+    type_key(Key.Key_F2)
+    page.bar.text.selectAll()
+    QTest.keyClicks(page.bar.text, "Adores ripe mangoes")
+    type_key(Key.Key_Return)
+    settle(page.context)
+    assert facts(store) == {"Likes hiking", "Adores ripe mangoes"}
+    assert "Nothing to review" in words(page)
+
+
+def test_escape_leaves_an_edit_and_a_cancelled_save_keeps_it(review, store, settle, folder):
+    page = review("I love mangoes.")
+    type_key(Key.Key_F2)
+    type_key(Key.Key_Escape)
+    assert page.waiting.hasFocus()
+    type_key(Key.Key_F2)
+    page.bar.text.setText("Adores mangoes")
+    with lock_held_elsewhere(folder):
+        type_key(Key.Key_Return)
+        page.context.worker.cancel_saves()
+        settle(page.context)
+    assert page.bar.text.hasFocus()
+    assert (page.bar.text.text(), facts(store)) == ("Adores mangoes", set())
+
+
+def test_answers_queue_behind_a_held_lock(review, store, settle, folder):
+    page = review("I love mangoes.", "I love jazz.")
+    with lock_held_elsewhere(folder):
+        for _ in range(3):
+            type_key(Key.Key_Return)
+        assert words(page).count("Saving…") == 2
+        assert not facts(store)
+    settle(page.context)
+    assert facts(store) == {"Likes mangoes", "Likes jazz"}
+
+
+@pytest.mark.parametrize("by_keyboard", [True, False])
+def test_accepting_in_bulk_leaves_the_questions(review, store, settle, by_keyboard):
+    store.remember(Kind.RELATIONSHIP, "Lives in Seoul", key="home")
+    page = review("I love mangoes.", "I live in Busan.", "I love jazz.")
+    if by_keyboard:
+        type_key(Key.Key_A, CONTROL)
+        type_key(Key.Key_Return)
+    else:
+        press(page, "Accept all 2")
+    settle(page.context)
+    assert facts(store) == {"Lives in Seoul", "Likes mangoes", "Likes jazz"}
+    assert "“Lives in Busan”, or still “Lives in Seoul”?" in words(page)
+
+
+@pytest.mark.parametrize(
+    ("answer", "then", "now"),
+    [
+        ("It changed", "Seoul", "Busan"),
+        ("The old one was wrong", "Busan", "Busan"),
+        ("Keep", "Seoul", "Seoul"),
+    ],
+)
+def test_a_contradiction_has_three_answers(review, store, settle, answer, then, now):
+    home = store.remember(Kind.RELATIONSHIP, "Lives in Seoul", key="home")
+    page = review("I live in Busan.")
+    press(page.bar, answer)
+    settle(page.context)
+    assert [each.text for each in store.query(Kind.RELATIONSHIP, home.valid_from)] == [f"Lives in {then}"]
+    assert facts(store) == {f"Lives in {now}"}
+    assert not store.suggestions()
+
+
+def test_dismissing_many_asks_first(review, store, settle):
+    liked = "mangoes jazz hiking sushi chess cats tennis pizza poetry opera cycling pasta"
+    page = review(*(f"I love {thing}." for thing in liked.split()))
+    count = len(store.suggestions())
+    assert count >= MANY
+    type_key(Key.Key_A, CONTROL)
+    type_key(Key.Key_Delete)
+    settle(page.context)
+    assert len(store.suggestions()) == count
+    press(page.findChild(QMessageBox), "Dismiss")
+    settle(page.context)
+    assert not store.suggestions()
+
+
+def test_a_request_to_forget_is_erased_only_through_the_dialog_or_restored(review, store, app, settle):
+    page = review("I love jazz.")
+    fact = store.remember(Kind.PREFERENCE, "Collects stamps")
+    app.forget(fact.memory_id)
+    settle(page.context)
+    pick(page.waiting, "Collects stamps")
+    type_key(Key.Key_Return)
+    type_key(Key.Key_Delete)
+    press(page, "Erase")
+    settle(page.context)
+    dialog = page.window().findChild(QDialog)
+    assert "1 preference will be erased" in words(dialog)
+    dialog.close()
+    assert len(store.forget_requests()) == 1
+    press(page, "Restore")
+    settle(page.context)
+    assert app.query(search="stamps")
+    assert "Requests to forget" not in words(page)
