@@ -32,6 +32,7 @@ _SPEAKERS = {"human": USER, "assistant": ASSISTANT}
 _NOTICE = re.compile(r"(?:```\s{0,9})?This block is not supported on your current device yet\.(?:\s*```)?\n?")
 _THINKING = re.compile(r"<antThinking>.*?(?:</antThinking>\s*|\Z)", re.DOTALL | re.IGNORECASE)
 _ARTIFACT_TAG = re.compile(r"</?antArtifact\b[^<>]*>\n?", re.IGNORECASE)
+_ROOT = "00000000-0000-4000-8000-000000000000"
 _TITLE_LENGTH = 60
 
 
@@ -103,13 +104,13 @@ def _read(record: Json, file: SourceFile, reading: Reading) -> Iterator[Record]:
 
 def _visible(found: dict[str, Message], parents: dict[str, object]) -> list[str]:
     by_time = sorted(found, key=lambda key: (found[key].at, found[key].speaker != USER))
-    if not any(isinstance(parent, str) and parent for parent in parents.values()):
+    has_links = any(as_text(parent) in found for parent in parents.values())
+    if not has_links and (not any(parents.values()) or any(m.speaker != USER for m in found.values())):
         return by_time
     # A chat that began before parents were recorded, or has lost a message: it follows the one before.
-    root = "00000000-0000-4000-8000-000000000000"
     linked = dict(parents)
     for before, key in pairwise(by_time):
-        if parents[key] != root and as_text(parents[key]) not in found:
+        if parents[key] != _ROOT and as_text(parents[key]) not in found:
             linked[key] = before
     return branch_to(max(reversed(leaves(linked)), key=lambda key: found[key].at), linked)
 

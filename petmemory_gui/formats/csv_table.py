@@ -103,7 +103,6 @@ class _Table:
             yield Skipped(EMPTY)
             return
         if not is_own:
-            text = text.replace("\r\n", "\n")
             row = {name: cell for name, cell in row.items() if cell.lower() not in _NO_VALUE}
             if "\ufffd" in text:
                 yield Notice(Phrase("Some characters could not be read. Save the file as UTF-8."))

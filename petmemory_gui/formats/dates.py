@@ -9,7 +9,7 @@ from petmemory_gui.formats.options import DateOrder
 from petmemory_gui.memory.version import Precision
 
 _MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
+MONTH_NUMBERS = {
     name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
 }
 _CLOCK = re.compile(
@@ -107,10 +107,10 @@ def _candidates(tokens: list[str], year_first: bool) -> dict[DateOrder | None, t
     words = [token for token in tokens if not token.isdigit()]
     lengths = [len(number) for number in numbers]
     if words:
-        if len(words) > 1 or words[0] not in _MONTH_NUMBERS or not (lengths == [4] or len(lengths) == 2):
+        if len(words) > 1 or words[0] not in MONTH_NUMBERS or not (lengths == [4] or len(lengths) == 2):
             return {}
         year, *day = numbers if lengths[0] == 4 else numbers[::-1]
-        return {None: (year, str(_MONTH_NUMBERS[words[0]]), "".join(day))}
+        return {None: (year, str(MONTH_NUMBERS[words[0]]), "".join(day))}
     if len(numbers) in (1, 2) and 4 in lengths:
         year, *month = sorted(numbers, key=len, reverse=True)
         return {None: (year, "".join(month) or "1", "")}

@@ -15,6 +15,7 @@ _MARKS = (
 )
 _LEGACY = ["cp1252", "cp932", "gb18030", "big5", "cp1251", "cp1250"]
 _LOOK_THROUGH = 8_000_000
+_COPYING_LITTER = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\u200b\ufeff]")
 _NON_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
@@ -27,6 +28,11 @@ def open_text(file: SourceFile, *, advancing: bool = False) -> io.TextIOWrapper:
 def head_text(file: SourceFile) -> str:
     with open_text(file) as text:
         return text.read(HEAD).lstrip("\ufeff")
+
+
+def as_typed(text: str) -> str:
+    """Without what copying from a page, a terminal or an old export leaves in a line."""
+    return _COPYING_LITTER.sub("", text).replace("\xa0", " ").replace("\r\n", "\n").strip()
 
 
 def encoding_of(file: SourceFile) -> str:

@@ -15,6 +15,8 @@ from petmemory_gui.memory.errors import InvalidInput
 
 Json = dict[str, Any]
 
+# The fence round JSON copied from a chat, or a comment between records.
+REMARK = re.compile(r"```\w*|(?://|# )[^\n{}]{0,500}(?:\n|\Z)")
 _CHUNK = 262_144
 _DECODER = json.JSONDecoder(strict=False)
 _NEXT_TOKEN = re.compile(r"[^\s,\ufeff\x00]")
@@ -54,6 +56,8 @@ class JsonRecords:
                     # Whatever else the wrapper holds is read as an object of its own, and dropped.
                     self._buffer, self._at, wrapped = '{"":0' + self._buffer[self._at :], 0, False
                     self._decode()
+            elif token in "`/#" and (remark := REMARK.match(self._buffer, self._at)):
+                self._at = remark.end()
             elif not depth and (wrapper := _WRAPPER.match(self._buffer, self._at)):
                 depth, wrapped, self._at = 1, True, wrapper.end()
             elif isinstance(record := self._decode(), dict):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from petmemory_gui.formats.encoding import head_text, open_text
+from petmemory_gui.formats.dates import parse_date
+from petmemory_gui.formats.encoding import as_typed, head_text, open_text
 from petmemory_gui.formats.limits import MAX_LIST
 from petmemory_gui.formats.reading import Format, Reading
 from petmemory_gui.formats.records import Fact, Notice, Record, Skipped, Value, digest
@@ -15,10 +16,10 @@ from petmemory_gui.memory.sorting import kind_of
 DOCUMENT_TITLE = "PetMemory"
 
 _NOT_A_LIST = re.compile(
-    rf"""\A\s*(?: <[!?a-z] | \{{ | \[\s*[\[{{"\]] | %PDF | \#\ {DOCUMENT_TITLE}\s*\n )
-       | [\x00-\x08\x0e-\x19\x1b]""",
+    rf"""\A\s*(?: <[!?a-z] | \{{ | \[\s*[\[{{"\]] | %PDF | \#\ {DOCUMENT_TITLE}\s*\n )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19\ufffd]")
 _NAMED_AS_LIST = re.compile("memor|기억|메모리", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*+–—]\s+(?:\[[ x]\]\s+)?|[•◦▪‣·●○■・]\s*|\(?\d{1,3}[.)]\s+)")
 _DATE = re.compile(r"\[([^\]]{6,30})\][.:]?\s*(?:[-–—]\s+)?|(\d{4}-\d\d-\d\d)(?:[.:]|\s+[-–—]|\t)\s*")
@@ -37,7 +38,8 @@ def _is_list(file: SourceFile) -> bool:
     if not meant or file.place.suffix.lower() not in ("", ".txt", ".text", ".md", ".markdown", ".list"):
         return False
     head = head_text(file)
-    return bool(head.strip()) and not _NOT_A_LIST.search(head) and head.count("\ufffd") * 50 <= len(head)
+    is_binary = len(_NOT_TEXT.findall(head)) > 1 + len(head) / 50
+    return bool(as_typed(head)) and not is_binary and not _NOT_A_LIST.match(head)
 
 
 def _read(file: SourceFile, reading: Reading) -> Iterator[Record]:
@@ -45,7 +47,7 @@ def _read(file: SourceFile, reading: Reading) -> Iterator[Record]:
         raise InvalidInput("It is larger than the limit of {limit:,} MB.", limit=MAX_LIST // 10**6)
     with open_text(file, advancing=True) as lines:
         for number, line in enumerate(lines, 1):
-            text = line.replace("\xa0", " ").strip().strip("\ufeff\u200b\x1a").strip()
+            text = as_typed(line)
             if not text:
                 continue
             if _PAGE_WORDS.fullmatch(text):
@@ -54,7 +56,8 @@ def _read(file: SourceFile, reading: Reading) -> Iterator[Record]:
             if bullet := _BULLET.match(text):
                 text = text[bullet.end() :]
             dated = _DATE.match(text)
-            since = reading.moment(dated[1] or dated[2]) if dated else None
+            written = parse_date(dated[1] or dated[2], reading.options.date_order) if dated else None
+            since = reading.placed(written) if written else None
             if dated and since:
                 text = text[dated.end() :]
             if "\ufffd" in text:

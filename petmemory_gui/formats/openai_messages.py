@@ -82,7 +82,7 @@ class _Log:
 
     def _add(self, message: Json, container: Json) -> Iterator[Record]:
         transcript, heading = self._open or self._begin(container)
-        role = as_text(message.get("role")).lower()
+        role = as_text(message.get("role")).strip().lower()
         text = _text(message)
         if not role:
             yield Skipped(DAMAGED)

@@ -45,6 +45,7 @@ class Reading:
     known_name: Callable[[str, Sequence[bytes]], str] = _own_name
     used_zone: bool = False
     ambiguous_date: str | None = None
+    unread_date: str | None = None
     collectors: dict[type, Any] = field(default_factory=dict)
 
     @cached_property
@@ -65,7 +66,9 @@ class Reading:
     def moment(self, value: object, *, utc: bool = False) -> Moment | None:
         """A time as programs write it. `utc` says how to read one that names no zone."""
         if isinstance(value, str):
-            written = parse_date(value)
+            written = parse_date(value, self.options.date_order)
+            if written is None and value.strip():
+                self.unread_date = self.unread_date or value[:40]
             if written and utc and written.when.tzinfo is None:
                 written = Written(written.when.replace(tzinfo=UTC), written.precision)
             moment = self.placed(written) if written else None

@@ -9,7 +9,7 @@ from petmemory_gui.formats.claude import CLAUDE, CLAUDE_MANIFEST
 from petmemory_gui.formats.claude_memory import CLAUDE_MEMORIES, CLAUDE_PROJECTS
 from petmemory_gui.formats.csv_table import CSV_TABLE
 from petmemory_gui.formats.encoding import head_text, open_text
-from petmemory_gui.formats.json_stream import Json, JsonRecords, too_deep
+from petmemory_gui.formats.json_stream import REMARK, Json, JsonRecords, too_deep
 from petmemory_gui.formats.mcp_memory import MCP_MEMORY
 from petmemory_gui.formats.mem0 import MEM0
 from petmemory_gui.formats.mem0_history import MEM0_HISTORY
@@ -46,9 +46,12 @@ def detect(file: SourceFile) -> Format | None:
     """Raises InvalidInput where the file is plainly damaged, or over a limit."""
     wait_until_written(file)
     head = head_text(file).lstrip()
-    if _JSON_START.match(head):
+    if not head and file.chosen:
+        raise InvalidInput("It is empty.")
+    remark = REMARK.match(head)
+    if _JSON_START.match(head[remark.end() :].lstrip() if remark else head):
         return _json_format(file)
-    # JSON lines whose first line is damaged or a comment.
+    # JSON lines whose first line is damaged.
     if "\n{" in head[:20_000] and file.place.suffix.lower() != ".csv":
         with suppress(InvalidInput):
             if found := _json_format(file):

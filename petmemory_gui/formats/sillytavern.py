@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from petmemory_gui.formats.dates import MONTH_NUMBERS
 from petmemory_gui.formats.json_stream import Gap, Json, as_id, as_list, as_object, as_text
 from petmemory_gui.formats.reading import Format, Reading, json_items
 from petmemory_gui.formats.records import (
@@ -25,7 +26,8 @@ from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.memory.phrase import Phrase
 from petmemory_gui.memory.version import Kind, Note, Precision
 
-_AT_SPELLING = re.compile(r"(\d{4}-\d\d?-\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s(?: ?(\d{1,3})ms)?")
+_AT_SPELLING = re.compile(r"(\d{4})-(\d\d?)-(\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s(?: ?(\d{1,3})ms)?")
+_WORDED_SPELLING = re.compile(r"([a-z]+) (\d\d?), (\d{4}) (\d\d?):(\d\d)([ap])m")
 _BRANCH_NAME = re.compile(r"(Branch|Checkpoint|Bookmark) #\d")
 
 
@@ -93,10 +95,7 @@ class _ChatFile:
         return name
 
     def _moment(self, date: object) -> Moment | None:
-        if isinstance(date, str) and (found := _AT_SPELLING.fullmatch(date.strip())):
-            hour, minute, second, milliseconds = (int(number or 0) for number in found.groups()[1:])
-            date = f"{found[1]} {hour}:{minute:02}:{second:02}.{milliseconds:03}"
-        return self._reading.moment(date)
+        return self._reading.moment(_as_iso(date.strip()) if isinstance(date, str) else date)
 
     def _head(self) -> Heading:
         if self._heading:
@@ -146,6 +145,17 @@ class _ChatFile:
             cites=tuple(carrier.identity for _, carrier in self._summaries),
             evolves=True,
         )
+
+
+def _as_iso(date: str) -> str:
+    """Both of these spellings are read off the local clock."""
+    if found := _AT_SPELLING.fullmatch(date):
+        year, month, day, hour, minute, second, milliseconds = (int(part or 0) for part in found.groups())
+        return f"{year}-{month:02}-{day:02}T{hour:02}:{minute:02}:{second:02}.{milliseconds:03}"
+    if (found := _WORDED_SPELLING.fullmatch(date.lower())) and found[1] in MONTH_NUMBERS:
+        hour = int(found[4]) % 12 + (12 if found[6] == "p" else 0)
+        return f"{found[3]}-{MONTH_NUMBERS[found[1]]:02}-{int(found[2]):02}T{hour:02}:{found[5]}"
+    return date
 
 
 def _text(item: Json) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from petmemory_gui.formats.encoding import head_text, open_text
+from petmemory_gui.formats.encoding import as_typed, head_text, open_text
 from petmemory_gui.formats.source import SourceFile
 from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.memory.limits import MAX_TEXT
@@ -101,9 +101,9 @@ def table_rows(
                     cells = [(layout.separator + " ").join(cells).rstrip(layout.separator + " ")]
                 if any(cell.strip() for cell in cells[layout.width :]):
                     yield line, None
-                elif any(cell.strip(" \t\x1a\xa0") for cell in cells) and not _is_header(cells, layout):
+                elif not _is_filler(cells, layout):
                     cells += [""] * (layout.width - len(cells))
-                    clean = _restored if is_own else str.strip
+                    clean = _restored if is_own else as_typed
                     yield line, {name: clean(cells[at]) for name, at in layout.columns.items()}
                 line = layout.header_line + reader.line_num + 1
         except csv.Error:
@@ -119,6 +119,9 @@ def _watching_quotes(lines: Iterator[str]) -> Iterator[str]:
     yield _END
 
 
-def _is_header(cells: list[str], layout: Layout) -> bool:
+def _is_filler(cells: list[str], layout: Layout) -> bool:
+    """A blank row, the fence round a table copied from a chat, or the header again."""
+    if as_typed("".join(cells)) in ("", "```"):
+        return True
     at = layout.columns["text"]
     return at < len(cells) and cells[at].strip().lower() == "text" and _columns(cells) == layout.columns

@@ -1,6 +1,7 @@
 """The simple rule that files a fact which arrives without a kind. The person can move it afterwards."""
 
 import re
+import unicodedata
 
 from petmemory_gui.memory.version import Kind
 
@@ -22,4 +23,6 @@ _TASTE = re.compile(
 
 def kind_of(text: str) -> Kind:
     """A preference if it speaks of liking or wanting; otherwise something known about the person."""
-    return Kind.PREFERENCE if _TASTE.search(text, 0, 2_000) else Kind.RELATIONSHIP
+    return (
+        Kind.PREFERENCE if _TASTE.search(unicodedata.normalize("NFKC", text[:2_000])) else Kind.RELATIONSHIP
+    )

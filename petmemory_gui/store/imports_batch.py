@@ -42,9 +42,12 @@ class ChatOutcome:
 
 
 class Batch:
-    """Call `flush` before the transaction ends. `erased` carries fact identities from batch to batch."""
+    """Call `flush` before the transaction ends.
 
-    def __init__(self, transaction: Transaction, options: ImportOptions, erased: set[bytes]) -> None:
+    `erased` goes from batch to batch: the facts found erased, and the conversations that lost a message.
+    """
+
+    def __init__(self, transaction: Transaction, options: ImportOptions, erased: set[bytes | str]) -> None:
         self._transaction, self._options, self._erased = transaction, options, erased
         self._connection = transaction.connection
         self._writer = Writer(transaction, by_hand=True)
@@ -71,6 +74,8 @@ class Batch:
             gone = self._still_erased([message.marker or message.identity for message in fresh])
             kept = [message for message in fresh if (message.marker or message.identity) not in gone]
             outcome.erased, fresh = len(fresh) - len(kept), kept
+        if outcome.erased:
+            self._erased.add(chat.name)
         if chat.displaced and self._may_hold(chat.displaced):
             outcome.displaced = self._switch_branch(chat.displaced, held)
         if fresh:
@@ -81,7 +86,8 @@ class Batch:
     def _draft(self, chat: Chat, messages: list[Message], import_row: int) -> None:
         companion, conversation = chat.companion, None
         if chat.name:
-            conversation = self._transaction.conversation_row(chat.name, chat.title, learn=chat.learn)
+            title = None if chat.name in self._erased else chat.title  # it may quote what was erased
+            conversation = self._transaction.conversation_row(chat.name, title, learn=chat.learn)
         self._drafted.add(chat.name)
         self._drafts += [
             Draft(0, text, at, None, None, companion, conversation, speaker, 0, None, None, str(precision),
@@ -100,8 +106,7 @@ class Batch:
         return {row[0] for row in self._connection.executemany(found, [(one,) for one in identities])}
 
     def _is_own_export(self, marker: bytes | None, origin: str | None) -> bool:
-        """A row of our own CSV has its memory's id as both marker and origin."""
-        if marker is None or origin != marker.hex():
+        if not _is_own_row(marker, origin):
             return False
         return bool(value(self._connection, "SELECT 1 FROM versions WHERE memory_id = ? LIMIT 1", (marker,)))
 
@@ -132,12 +137,14 @@ class Batch:
             return Outcome.ADDED if self._update(memory, fact, file_row) else Outcome.ALREADY_THERE
         if fact.markers and self._is_own_export(fact.markers[0], fact.origin):
             return Outcome.ALREADY_THERE
-        if fact.identity in self._erased or self._still_erased(fact.markers or [fact.identity]):
+        repeats_erased = fact.identity in self._erased or (fact.evolves and fact.conversation in self._erased)
+        if repeats_erased or self._still_erased(fact.markers or [fact.identity]):
             self._erased.add(fact.identity)  # the same words may stand again further on, with no marker
             return Outcome.ERASED
         if fact.deleted and not self._options.include_deleted:
             return Outcome.DELETED_IN_SOURCE
-        if fact.evolves or fact.kind is Kind.CONVERSATION:
+        is_own_row = fact.key is None and bool(fact.markers) and _is_own_row(fact.markers[0], fact.origin)
+        if fact.evolves or is_own_row or fact.kind is Kind.CONVERSATION:
             self._add_with_history(fact, file_row())
             return Outcome.ADDED
         first_new_row = self._transaction.next_row()
@@ -167,7 +174,7 @@ class Batch:
         )  # fmt: skip
 
     def _add_with_history(self, fact: Fact, import_row: int) -> None:
-        """Its own memory even if another has the same words: the source may change one and not the other."""
+        """Its own memory even if another has the same words: its source keeps the two apart."""
         filed = Draft(
             KIND_CODES[fact.kind],
             "",
@@ -176,6 +183,9 @@ class Batch:
             companion=fact.companion,
             conversation=self._transaction.conversation_row(fact.conversation) if fact.conversation else None,
             is_summary=int(fact.kind is Kind.CONVERSATION),
+            topic=fact.topic,
+            detail=fact.detail,
+            note=fact.note and fact.note.value,
             import_row=import_row,
             origin=fact.origin,
             identity=fact.identity,
@@ -227,6 +237,11 @@ class Batch:
     def _cited(self, fact: Fact) -> list[bytes]:
         found = "SELECT memory_id FROM versions WHERE identity = ? LIMIT 1"
         return [memory for identity in fact.cites if (memory := value(self._connection, found, (identity,)))]
+
+
+def _is_own_row(marker: bytes | None, origin: str | None) -> bool:
+    """A row of our own CSV has its memory's id as both marker and origin."""
+    return marker is not None and origin == marker.hex()
 
 
 def _provenance(fact: Fact, said: Value, import_row: int) -> Provenance:

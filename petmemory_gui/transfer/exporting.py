@@ -53,9 +53,7 @@ def export(
     if extension not in EXTENSIONS:
         raise InvalidInput("End the file's name with .jsonl (a full backup), .csv, .md or .html.")
     if Path(os.path.realpath(path)).is_relative_to(os.path.realpath(db.folder)):
-        raise InvalidInput(
-            "Save the export outside the store's own folder, where erasing could not reach it."
-        )
+        raise InvalidInput("Save the export outside the store's own folder. Erasing never reaches an export.")
     report, cancel = progress or (lambda _: None), cancel or threading.Event()
     if extension == ".jsonl":
         return write_backup(db, path, report, cancel)

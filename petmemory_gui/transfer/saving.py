@@ -40,7 +40,7 @@ class Saver:
         self._work = 0
         self._added = Tally()
         self._already_there = self._erased = self._displaced = 0
-        self._erased_facts: set[bytes] = set()
+        self._found_erased: set[bytes | str] = set()
 
     def add(self, file: SourceFile, record: Chat | Fact) -> None:
         if isinstance(record, Fact):
@@ -67,7 +67,7 @@ class Saver:
         self._scan.check_cancel()
         try:
             with self._db.write() as transaction:
-                batch = Batch(transaction, self._options, self._erased_facts)
+                batch = Batch(transaction, self._options, self._found_erased)
                 row_of = cache(partial(self._file_row, transaction))
                 outcomes = [
                     batch.save_chat(record, partial(row_of, file, checksum))

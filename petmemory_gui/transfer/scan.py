@@ -134,6 +134,14 @@ class Scan:
             for record in self._clean(collector.finish(reading), reading, remarks):
                 assert isinstance(record, Fact)
                 yield record.file, record
+        if reading.unread_date:
+            remarks.notice(
+                Phrase(
+                    "Dates such as “{date}” could not be read, or could be read two ways. "
+                    "Those items have only an approximate date.",
+                    date=storable(reading.unread_date),
+                )
+            )
 
     def _clean(self, records: Iterable[Record], reading: Reading, remarks: Remarks) -> Iterator[Chat | Fact]:
         companion = reading.options.companion

@@ -1,6 +1,6 @@
 """Importing a ChatGPT export, beside a bare insert of the same texts into SQLite with FTS5.
 
-    python -m tests.benchmarks.importing [--korean] MEGABYTES...
+    python -m tests.benchmarks.importing [--korean] [--short] MEGABYTES...
 
 Each measurement runs in a process of its own, so that its peak memory is its own. Unix only.
 """
@@ -25,8 +25,8 @@ from petmemory_gui.transfer.importing import run_import
 _MESSAGES_IN_A_CHAT = 20
 
 
-def write_export(folder, megabytes, korean):
-    """Prompts of about 20 words and replies of about 120, with Zipf's word frequencies."""
+def write_export(folder, megabytes, korean, short):
+    """Prompts of about 20 words and replies of about 120 (`short`: 20), with Zipf's word frequencies."""
     chance = random.Random(1)
     letters = [chr(0xAC00 + 28 * n) for n in range(399)] if korean else "abcdefghijklmnopqrstuvwxyz"
     lengths = (1, 4) if korean else (2, 9)
@@ -37,7 +37,7 @@ def write_export(folder, megabytes, korean):
         while export.tell() < megabytes * 10**6:
             parent, mapping = None, {}
             for number in range(_MESSAGES_IN_A_CHAT):
-                length = chance.randint(20, 220) if number % 2 else chance.randint(3, 37)
+                length = chance.randint(20, 220) if number % 2 and not short else chance.randint(3, 37)
                 text = " ".join(chance.choices(words, cum_weights=weights, k=length))
                 texts.write(text + "\n")
                 key, at = str(uuid.UUID(int=chance.getrandbits(128))), at + 30
@@ -114,14 +114,15 @@ def main(arguments):
     for number, megabytes in enumerate(int(size) for size in arguments if size.isdigit()):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            write_export(folder, megabytes, "--korean" in arguments)
+            write_export(folder, megabytes, "--korean" in arguments, "--short" in arguments)
             bare, ours, again = (
                 json.loads(subprocess.check_output(command(name, folder)))
                 for name in ("bare", "import", "import")
             )
             assert bare[0] == ours[0] == again[0]
             print(
-                f"| {megabytes} MB | {ours[0]:,} | {bare[1]:.1f} ({bare[2]:.1f}) | {ours[1]:.1f} ({ours[2]:.1f}) "
+                f"| {megabytes} MB | {ours[0]:,} | {bare[1]:.1f} ({bare[2]:.1f}) "
+                f"| {ours[1]:.1f} ({ours[2]:.1f}) "
                 f"| {ours[1] / bare[1]:.1f} ({ours[2] / bare[2]:.1f}) | {again[1]:.1f} | {ours[3]:.0f} |",
                 flush=True,
             )

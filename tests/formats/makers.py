@@ -155,7 +155,8 @@ def one_of_each(folder):
             "relations": [{"source": "mira", "relationship": "owns", "target": "pixel"}],
         },
         "messages.jsonl": lines({"messages": [{"role": "user", "content": blocks, "ts": T0, "name": "M"}]}),
-        "table.csv": 'text,kind,key,valid_from,valid_to\n"Tea, green",preference,drink,2024-03-05,3 May 2025\n',
+        "table.csv": "text,kind,key,valid_from,valid_to\n"
+        '"Tea, green",preference,drink,2024-03-05,3 May 2025\n',
         "list.txt": "- Likes tea\n2. [2025-01-05]. Has a dog\n",
     }
     history_db(

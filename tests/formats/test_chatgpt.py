@@ -79,7 +79,8 @@ def test_only_speech_is_kept(export):
 
 
 def test_citations_go_but_entities_and_ordinary_brackets_stay(export):
-    reply = 'Go to \ue200entity\ue202["place","Porto","city"]\ue201.\ue200cite\ue202turn0\ue201【3†source】【注意】'
+    reply = 'Go to \ue200entity\ue202["place","Porto","city"]\ue201.'
+    reply += "\ue200cite\ue202turn0\ue201【3†source】【注意】"
     assert export(gpt_chat("c", gpt("assistant", reply))).said == ["Go to Porto.【注意】"]
 
 

@@ -42,6 +42,11 @@ def test_claude_follows_the_latest_leaf_and_the_later_of_a_tie(reading):
     assert (found.said, len(found.chats[0].displaced)) == (["2", "4"], 2)
 
 
+def test_claude_messages_that_all_hang_off_the_root_are_no_tree(reading):
+    said = [claude(who, who, who, 1, parent_message_uuid=ROOT) for who in ("human", "assistant")]
+    assert reading([claude_chat("c", *said)]).said == ["human", "assistant"]
+
+
 def test_claude_keeps_only_what_was_said(reading):
     injected = {"type": "injected_prompt_block", "prompt": "Lives in Porto"}
     notice = "Look.\n```\nThis block is not supported on your current device yet.\n```\n"
@@ -185,6 +190,12 @@ def test_openai_containers(reading, content, sizes):
     assert [len(chat.messages) for chat in found.chats] == sizes
     assert len({message.identity for message in found.messages}) == sum(sizes)
     assert {message.precision for message in found.messages} == {Precision.UNKNOWN}
+
+
+def test_json_copied_from_a_chat_with_a_date_that_is_never_guessed(reading):
+    found = reading(f"```json\n{json.dumps([{'role': 'user', 'content': 'Hi', 'time': '01/02/2024'}])}\n```")
+    assert (found.said, found.skipped, found.messages[0].precision) == (["Hi"], {}, Precision.UNKNOWN)
+    assert "01/02/2024" in found.notices
 
 
 def test_openai_content_and_times(reading):

@@ -141,7 +141,7 @@ def test_a_truncated_export_gives_what_it_has_and_says_so(tmp_path, lost):
         ("a.json", '{"a" oops ' * 10**5, "too many places"),
         ("a.json", {"some": "thing"}, "ChatGPT and Claude"),
         ("a.json", "[]", "ChatGPT and Claude"),
-        ("a.txt", "", "ChatGPT and Claude"),
+        ("a.txt", "", "It is empty"),
         ("a.txt", "<html>Hello</html>", "ChatGPT and Claude"),
         ("a.txt", bytes(range(256)) * 9, "ChatGPT and Claude"),
         ("a.zip", b"PK\3\4 cut short", "zip is damaged"),

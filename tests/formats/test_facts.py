@@ -94,7 +94,8 @@ def test_mem0_history_is_replayed_and_joined_with_its_dump(tmp_path, shape):
 
 
 def test_a_pasted_list_loses_its_bullets_and_buttons():
-    pasted = "Saved memories\r\n\r\n• Likes tea\r\n2) 부산에 산다\r\n[2025-01-05]. Has a dog\r\n-5 is cold\r\nDelete all"
+    pasted = "Saved memories\r\n\r\n• Likes tea\r\n2) 부산에 산다\r\n"
+    pasted += "[2025-01-05]. Has a dog\r\n-5 is cold\r\nDelete all"
     found = read(Pasted(pasted))
     assert found.known == ["Likes tea", "부산에 산다", "Has a dog", "-5 is cold"]
     assert [fact.kind for fact in found.facts[:2]] == [Kind.PREFERENCE, Kind.RELATIONSHIP]
@@ -190,6 +191,15 @@ def test_a_bad_row_costs_only_itself_and_is_named(table):
     assert found.known == ["D"]
     assert all(words in found.notices for words in ("Line 2: “soon”", "Line 3 ends", "Line 4 has more"))
     assert "line 6 is never closed" in found.problems
+
+
+def test_what_copying_leaves_behind_is_dropped(table):
+    litter = "\x1b[32mLikes\xa0tea\x1b[0m\0"
+    assert (
+        table(f"```csv\ntext,key\n{litter},\ntext,key\n```").known
+        == read(Pasted(litter)).known
+        == ["Likes tea"]
+    )
 
 
 def test_a_table_without_a_text_column_says_so(table):

@@ -113,6 +113,15 @@ def test_an_erased_conversation_is_not_revived_by_a_later_export(bring, store, f
     assert not on_disk(folder, "zebra7731")
 
 
+def test_a_later_title_or_summary_does_not_quote_an_erased_message(bring, store, folder):
+    first = claude("1", "human", "zebra7731", 1)
+    bring([claude_chat("c", first)])
+    erase(store, "zebra7731")
+    later = claude_chat("c", first, claude("2", "assistant", "Noted", 2), summary="About zebra7731")
+    assert bring([later]).added == Counts(1, 1)
+    assert not on_disk(folder, "zebra7731")
+
+
 def test_an_erased_fact_stays_erased_for_every_file_and_line_that_held_it(bring, store):
     editions = [
         lines(entity("Mira", *said), entity("Mira", "zebra7731"))
@@ -291,7 +300,8 @@ def test_a_killed_import_can_be_run_again(db, store, folder, tmp_path):
         "import sys; from pathlib import Path; from petmemory_gui.store.database import Database\n"
         "from petmemory_gui.transfer.importing import run_import\n"
         "db = Database.open(sys.argv[1])\n"
-        "run_import(db, [Path(sys.argv[2])], progress=lambda _: db.stamp().last_transaction and print(flush=True))"
+        "def once_saved(_): db.stamp().last_transaction and print(flush=True)\n"
+        "run_import(db, [Path(sys.argv[2])], progress=once_saved)"
     )
     with subprocess.Popen([sys.executable, "-c", script, folder, path], stdout=subprocess.PIPE) as importer:
         importer.stdout.readline()
