@@ -1,5 +1,6 @@
 """`petmemory mcp --graph` beside the reference server: time for each call, and writes lost."""
 
+import os
 import statistics
 import tempfile
 import time
@@ -45,6 +46,18 @@ def medians(servers, action, rounds):
     return [statistics.median(taken[WARM_UP:]) * 1000 for taken in times]
 
 
+def sync_time(path):
+    """What this disk takes to make one page durable, in milliseconds. The reference server skips that."""
+    taken = []
+    with path.open("wb", buffering=0) as file:
+        for _ in range(100):
+            began = time.perf_counter()
+            file.write(bytes(4096))
+            os.fsync(file.fileno())
+            taken.append(time.perf_counter() - began)
+    return statistics.median(taken) * 1000
+
+
 def race(start):
     """How many writes two processes acknowledged, and how many are there."""
 
@@ -81,6 +94,7 @@ def main():
                 for name, (action, rounds) in actions.items():
                     theirs, mine = medians((reference, ours), action, rounds)
                     print(f"| {each} | `{name}` | {theirs:.1f} | {mine:.1f} | {theirs / mine:.1f} |")
+        print(f"A bare fsync: {sync_time(folder / 'page'):.1f} ms")
         for name, start in (
             ("Reference", lambda: reference_server(options.npm_folder, folder / "race.jsonl")),
             ("PetMemory", lambda: Wire(server_command(folder / "race", "--graph"))),

@@ -172,6 +172,13 @@ def test_a_pause_refuses_additions_but_not_deletes(graph, store):
     assert graph.call("read_graph")["entities"] == []
 
 
+def test_an_app_that_may_not_write_cannot_delete(graph, store):
+    graph.call("create_entities", entities=[entity("Mira", "Is shy", "Is tall")])
+    store.set_permission("Grapher", writes=False)
+    assert "not allowed" in graph.refused("delete_entities", entityNames=["Mira"])
+    assert store.forget_requests() == []
+
+
 def test_blanks_and_repeats(graph, store):
     assert "entities[1].name" in graph.refused("create_entities", entities=[entity("Mira"), entity(" ")])
     assert store.query() == []
