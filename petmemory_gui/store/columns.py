@@ -16,6 +16,7 @@ from petmemory_gui.store.reading import search_query
 
 _SLICE = 20_000  # rows to a query, which keeps passing memory small and cancelling quick
 _LOOSE_MESSAGES = 4_096  # new messages wait among the details, since adding to `messages` copies it all
+_FEW_NAMES = 12  # looking for one name can take a scan of the table
 _PLAIN = f"{IS_MESSAGE} AND +recorded_to IS NULL"
 _DETAILS = f"""SELECT row, valid_from, recorded_from, ifnull(valid_to, {OPEN}), ifnull(recorded_to, {OPEN}),
     kind, memory_id, iif({IS_MESSAGE}, NULL, text) FROM versions"""
@@ -46,13 +47,13 @@ class Columns:
         return np.concatenate(([0], starts[1:]))
 
     def refreshed(self, snapshot: apsw.Connection, check: Callable[[], object] = lambda: None) -> Self:
-        """Reads only what was written since, unless there was an erasure. `check` may raise to stop it."""
+        """Reads only what has been written, closed or erased since. `check` may raise to stop it."""
         [(last_row, last_transaction, last_erasure)] = rows(
             snapshot,
             "SELECT (SELECT ifnull(max(row), 0) FROM versions), "
             f"(SELECT ifnull(max(at), {-OPEN}) FROM transactions), (SELECT max(at) FROM receipts)",
         )
-        old = self if last_erasure == self.last_erasure else type(self)(self.narrowing)
+        old = self if last_erasure == self.last_erasure else self._after_erasure(snapshot)
         if (last_row, last_transaction) == (old.last_row, old.last_transaction) and old is self:
             return self
         messages, details = old._after_closings(snapshot)
@@ -109,6 +110,21 @@ class Columns:
         _ = self.chunk_starts, self.messages.recorded_range, self.details.of_kind, self.details.value_count
         return self
 
+    def _after_erasure(self, snapshot: apsw.Connection) -> Self:
+        """Rows are never used again, so an index can say which are left far sooner than a reload."""
+        if not self.last_row or len(self.companions) > _FEW_NAMES:
+            return type(self)(self.narrowing)
+        is_left = np.zeros(self.last_row + 1, np.bool_)
+        left = "SELECT group_concat(row) FROM versions INDEXED BY versions_by_event WHERE +row <= ?"
+        is_left[_numbers(value(snapshot, left, (self.last_row,)))] = True
+        in_use = "SELECT 1 FROM versions WHERE companion IS ? LIMIT 1"
+        return replace(
+            self,
+            messages=self.messages.keep(is_left[self.messages.row]),
+            details=self.details.keep(is_left[self.details.row]),
+            companions=frozenset(name for name in self.companions if value(snapshot, in_use, (name,))),
+        )
+
     def _after_closings(self, snapshot: apsw.Connection) -> tuple[Messages, Details]:
         closed = f"{_DETAILS} INDEXED BY versions_by_closing WHERE recorded_to > ? AND +row <= ?"
         found = rows(snapshot, closed, (self.last_transaction, self.last_row)) if self.last_row else []
@@ -137,7 +153,7 @@ class Columns:
         )
         scan = (
             f"SELECT {lists}, group_concat(row) FILTER (WHERE NOT ({_PLAIN})), "
-            f"json_group_array(DISTINCT companion) FROM versions WHERE {where}"
+            f"json_group_array(DISTINCT companion) FROM versions NOT INDEXED WHERE {where}"
         )
         first = (
             value(snapshot, "SELECT min(row) FROM versions WHERE row > ?", (self.last_row,)) or last_row + 1
@@ -156,7 +172,7 @@ class Columns:
             if others:
                 by_row = f"{_DETAILS} WHERE row IN (SELECT value FROM json_each(?))"
                 details.append(_to_details(rows(snapshot, by_row, (f"[{others}]",))))
-        order = np.lexsort((arrays[0][:filled], arrays[1][:filled]))
+        order = np.argsort(arrays[1][:filled], kind="stable")  # they were read in the order of their rows
         messages = Messages(*(arrays.pop(0)[order] for _ in range(3)))  # one at a time, to keep the peak low
         together = Details(*map(np.concatenate, zip(*(each.arrays for each in details), strict=True)))
         return messages, together.ordered(), frozenset(names)

@@ -19,10 +19,10 @@ from tests.benchmarks.window_stores import build
 
 REPORT = """
 import os, time
-def painted(): print(time.time(), flush=True)
+def painted(): print(time.time(), time.process_time(), flush=True)
 def loaded():
     peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
-    print(time.time(), int(peak.split()[1]) / 1024, flush=True)
+    print(time.time(), time.process_time(), int(peak.split()[1]) / 1024, flush=True)
     os._exit(0)
 """
 BARE_WINDOW = """
@@ -72,19 +72,23 @@ LINES = [
 PARTS = ["steps", "writes", "foreign_writes", "idle", "stalls"]
 
 
-def launch(script, *arguments):
+def launch(by_processor, script, *arguments):
     began = time.time()
     output = subprocess.check_output([sys.executable, "-c", REPORT + script, *arguments], text=True)
-    painted, loaded, memory = map(float, output.split())
+    painted, spent_painted, loaded, spent_loaded, memory = map(float, output.split())
+    if by_processor:
+        return spent_painted * 1e3, spent_loaded * 1e3, memory
     return (painted - began) * 1e3, (loaded - began) * 1e3, memory
 
 
-def measure(folder):
-    launches = [(*launch(BARE_WINDOW), *launch(OUR_WINDOW, str(folder))) for _ in range(5)]
+def measure(folder, by_processor):
+    launches = [
+        (*launch(by_processor, BARE_WINDOW), *launch(by_processor, OUR_WINDOW, str(folder))) for _ in range(5)
+    ]
     names = ("bare_start", "bare_ready", "bare_memory", "start", "ready", "memory")
     figures = dict(zip(names, map(statistics.median, zip(*launches, strict=True)), strict=True))
     probe = [sys.executable, "-m", "tests.benchmarks.window_probe", str(folder), *PARTS]
-    return figures | json.loads(subprocess.check_output(probe))
+    return figures | json.loads(subprocess.check_output(probe + ["--cpu"] * by_processor))
 
 
 def table(results):
@@ -103,6 +107,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--stores", type=Path, help="keep the stores here, and use them again next time")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 100_000, 1_000_000])
+    parser.add_argument("--cpu", action="store_true", help="count processor time, for a busy machine")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_CONFIG_HOME=scratch, XDG_CACHE_HOME=scratch, OPENBLAS_NUM_THREADS="1")
@@ -114,7 +119,7 @@ def main():
                     build(folder, size, is_late=history == "late")
                 with Database.open(folder) as db:
                     learn(db)
-                results[size] = measure(folder)
+                results[size] = measure(folder, options.cpu)
             print(f"\n{title}\n\n{table(results)}", flush=True)
 
 

@@ -38,10 +38,15 @@ WRITE_ON_DEMAND = (
 )
 
 
-def milliseconds(work):
-    began = time.perf_counter()
+BY_PROCESSOR = "--cpu" in sys.argv
+thread_clock = time.thread_time if BY_PROCESSOR else time.perf_counter
+process_clock = time.process_time if BY_PROCESSOR else time.perf_counter
+
+
+def milliseconds(work, clock=thread_clock):
+    began = clock()
     work()
-    return (time.perf_counter() - began) * 1e3
+    return (clock() - began) * 1e3
 
 
 def child(script, argument):
@@ -63,10 +68,10 @@ class Probe:
 
     def until(self, is_done):
         """Runs the event loop. Returns the longest that it went unserved, in milliseconds."""
-        loop, beats, timer = QEventLoop(), [time.perf_counter()], QTimer(timerType=Qt.TimerType.PreciseTimer)
+        loop, beats, timer = QEventLoop(), [thread_clock()], QTimer(timerType=Qt.TimerType.PreciseTimer)
 
         def beat():
-            beats.append(time.perf_counter())
+            beats.append(thread_clock())
             if is_done():
                 loop.quit()
 
@@ -133,8 +138,10 @@ class Probe:
                 with job.db.write() as transaction:
                     Writer(transaction, by_hand=True).add_message(text, conversation="benchmark")
 
-            theirs.append(milliseconds(lambda: bare.execute("INSERT INTO t VALUES (?)", (text,))))
-            ours.append(milliseconds(through_store))
+            theirs.append(
+                milliseconds(lambda: bare.execute("INSERT INTO t VALUES (?)", (text,)), time.perf_counter)
+            )
+            ours.append(milliseconds(through_store, time.perf_counter))
 
         for _ in range(60):
             self.worker.save(write, owner=self.window)
@@ -156,7 +163,7 @@ class Probe:
                         self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
                     self.app.processEvents()
 
-                times.append(milliseconds(show))
+                times.append(milliseconds(show, process_clock))
                 self.until_loaded()
         return {"foreign_write": statistics.median(times)}
 
@@ -202,4 +209,4 @@ def main(folder, *parts):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(*(argument for argument in sys.argv[1:] if argument != "--cpu"))

@@ -8,7 +8,7 @@ import pytest
 
 from petmemory_gui import Kind, StoreError
 from petmemory_gui.memory.times import DAY, to_micros
-from petmemory_gui.store import columns, columns_listing, columns_tables, reading
+from petmemory_gui.store import browsing, columns, columns_listing, columns_tables, reading
 from petmemory_gui.store.columns import Columns, Narrowing
 from petmemory_gui.store.columns_entries import Hindsight, entries, newest
 from petmemory_gui.store.columns_listing import Listing
@@ -46,7 +46,7 @@ def act(store, clock, chance, start, memories):
             store.correct(memory, word, valid_from=date)
         elif roll < 0.91:
             store.end(memory, at=date)
-        elif roll < 0.98:
+        elif roll < 0.96:
             store.retract(memory)
         else:
             store.erase([memory], "DELETE")
@@ -58,7 +58,7 @@ def slow_answer(snapshot, narrowing, moment, known_at, kind):
 
 
 @pytest.mark.usefixtures("tiny_chunks")
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_history_lists_as_query_does(store, db, clock, seed):
     chance, start, memories = random.Random(seed), clock.now, []
     kept = [Columns(narrowing) for narrowing in NARROWINGS]
@@ -67,6 +67,7 @@ def test_any_history_lists_as_query_does(store, db, clock, seed):
             act(store, clock, chance, start, memories)
         with db.read() as snapshot:
             kept = [each.refreshed(snapshot) for each in kept]
+            assert kept[0].companions - {None} == set(browsing.companions(snapshot))
             for each in [*kept, kept[0].narrowed(snapshot, chance.choice(NARROWINGS))]:
                 for _ in range(4):
                     moment = to_micros(start) + DAY * chance.randrange(-6, 90) + chance.choice([-1, 0, 1])

@@ -1,12 +1,13 @@
 """The slider with its date field, its steps, the two-way switch and the state of saving."""
 
 from PySide6.QtCore import QDate, QSignalBlocker, Qt
-from PySide6.QtWidgets import QButtonGroup, QDateEdit, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
 from petmemory_gui.memory.times import end_of_day, from_micros, to_micros
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import Sentence, button, frame, icon_button, label, tooltip
+from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.slider.track import TimeSlider
 from petmemory_gui.ui.state import Side
@@ -23,7 +24,9 @@ class TimeBar(QWidget):
         self.earlier = icon_button(
             "previous", tr("Previous change"), lambda: self.slider.step_to_change(later=False)
         )
-        self.date = self._date_field()
+        self.date = DayField(tr("Date"), from_micros(source.moment))
+        self.date.setKeyboardTracking(False)
+        self.date.dateChanged.connect(self._go_to_day)
         self.later = icon_button("next", tr("Next change"), lambda: self.slider.step_to_change(later=True))
         self.status = Sentence("muted", Qt.AlignmentFlag.AlignRight)
         self.to_now = button(tr("Back to now"), lambda: self._state.set_moment(None), "primary")
@@ -56,16 +59,6 @@ class TimeBar(QWidget):
     def set_has_history(self, has_history: bool) -> None:
         for each in (self.slider, self.earlier, self.date, self._switch_frame):
             each.setEnabled(has_history)
-
-    def _date_field(self) -> QDateEdit:
-        field = QDateEdit()
-        field.setAccessibleName(tr("Date"))
-        field.setDisplayFormat(dates.day_pattern())
-        field.setCalendarPopup(True)
-        field.setKeyboardTracking(False)
-        field.setMinimumDate(QDate(100, 1, 1))
-        field.dateChanged.connect(self._go_to_day)
-        return field
 
     def _switch(self) -> QWidget:
         switch = frame("switch")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 
 from petmemory_gui.ui.i18n import tr
@@ -26,53 +26,40 @@ class Density:
     matches: list[int] | None = None
 
 
-def draw_chart(size: QSize, ratio: float, scale: Scale, density: Density, *, is_faded: bool) -> QPixmap:
-    tokens = colours()
+def draw_chart(size: QSize, ratio: float, scale: Scale, density: Density) -> QPixmap:
     chart = QPixmap(size * ratio)
     chart.setDevicePixelRatio(ratio)
-    chart.fill(QColor(tokens.surface))
-    length = size.width() - 2 * INSET
+    chart.fill(QColor(colours().surface))
     with QPainter(chart) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(tokens.line if is_faded else tokens.accent))
-        painter.drawRoundedRect(QRectF(INSET, GROOVE - 2, length, 4), 2, 2)
-        _draw_bars(painter, length, density, 0.3 if is_faded else 1.0)
+        for colour, bars in _bars(size.width() - 2 * INSET, density).items():
+            painter.setBrush(QColor(colour))
+            painter.drawRects(bars)
         _draw_axis(painter, size, scale)
     return chart
 
 
-def _draw_bars(painter: QPainter, length: int, density: Density, opacity: float) -> None:
-    tokens = colours()
+def _bars(length: int, density: Density) -> dict[str, list[QRect]]:
+    """By colour, back to front. Heights go by square root, so a quiet week shows beside a huge import."""
+    tokens, room, width = colours(), BARS_HEIGHT - 2 * _CAP - 2, BAR_PITCH - 2
     totals = [sum(counts) for counts in zip(*density.by_kind, strict=True)]
-    if not any(totals):
-        return
-    pitch, room, most = length / len(totals), BARS_HEIGHT - 2 * _CAP - 2, max(totals)
-    has_messages = any(density.by_kind[0])  # facts are then mere caps, or they would never show
-    most_matches = max(density.matches or [0])
+    inks = [tokens.bar, tokens.success, tokens.relationship] if density.matches is None else [tokens.line] * 3
+    bars: dict[str, list[QRect]] = {ink: [] for ink in (*inks, tokens.warning)}
+    most, most_matches = max(totals, default=0), max(density.matches or [0])
+    has_messages = bool(totals) and any(density.by_kind[0])
     for bar, total in enumerate(totals):
-        if not total:
-            continue
-        left, width = round(INSET + bar * pitch) + 1, BAR_PITCH - 2
-        # A square root, so that a quiet week still shows beside one huge import.
-        height = max(3, round(room * (total / most) ** 0.5)) if density.by_kind[0][bar] else 0
-        pieces = [(tokens.bar, height)]
-        for colour, counts in zip((tokens.success, tokens.relationship), density.by_kind[1:], strict=True):
-            share = 0 if has_messages else round(room * (total / most) ** 0.5 * counts[bar] / total)
-            pieces.append((colour, max(_CAP - 1, share) if counts[bar] else 0))
-        painter.setOpacity(opacity)
-        if density.matches is not None:
-            painter.fillRect(left, BARS_HEIGHT - max(height, 3), width, max(height, 3), QColor(tokens.line))
-            found = density.matches[bar]
-            pieces = [(tokens.warning, max(8, round(room * (found / most_matches) ** 0.5)))] if found else []
-            painter.setOpacity(max(opacity, 0.55))
-        bottom = BARS_HEIGHT
-        for colour, tall in pieces:
-            if tall:
-                painter.setBrush(QColor(colour))
-                painter.drawRoundedRect(QRectF(left, bottom - tall, width, tall), 1.5, 1.5)
+        left, bottom = round(INSET + bar * length / len(totals)) + 1, BARS_HEIGHT
+        for code, counts in enumerate(density.by_kind):
+            if counts[bar]:
+                is_cap = code and has_messages  # to scale, a few facts would never show among the messages
+                share = 0 if is_cap else room * (total / most) ** 0.5 * counts[bar] / total
+                tall = max(_CAP - 1, round(share))
+                bars[inks[code]].append(QRect(left, bottom - tall, width, tall))
                 bottom -= tall + 1
-    painter.setOpacity(1.0)
+        if density.matches and density.matches[bar]:
+            tall = max(8, round(room * (density.matches[bar] / most_matches) ** 0.5))
+            bars[tokens.warning].append(QRect(left, BARS_HEIGHT - tall, width, tall))
+    return bars
 
 
 def _draw_axis(painter: QPainter, size: QSize, scale: Scale) -> None:

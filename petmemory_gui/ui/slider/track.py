@@ -22,7 +22,7 @@ from petmemory_gui.ui import dates
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import speak
 from petmemory_gui.ui.i18n import tr
-from petmemory_gui.ui.slider.chart import AXIS, BAR_PITCH, GROOVE, INSET, Density, draw_chart
+from petmemory_gui.ui.slider.chart import AXIS, BAR_PITCH, BARS_HEIGHT, GROOVE, INSET, Density, draw_chart
 from petmemory_gui.ui.slider.scale import Scale, moment_label
 from petmemory_gui.ui.theme import colours, font
 from petmemory_gui.ui.timeline.source import TimelineSource
@@ -37,7 +37,7 @@ class TimeSlider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         self._state, self._source = context.state, source
         self.scale: Scale | None = None
-        self._charts: tuple[object, QPixmap, QPixmap] | None = None
+        self._chart: tuple[object, QPixmap] | None = None
         self._pointer: float | None = None  # where the mouse is, as a fraction
         self._by_mouse = False
         self._wheel = 0
@@ -84,12 +84,16 @@ class TimeSlider(QSlider):
             if self.scale is None:
                 painter.fillRect(self.rect(), tokens.surface)
                 painter.fillRect(INSET, GROOVE - 2, self.width() - 2 * INSET, 4, QColor(tokens.line))
+                if self._source.whole is None and self._source.failure is None:
+                    painter.setPen(tokens.muted)
+                    painter.drawText(0, 0, self.width(), GROOVE, Qt.AlignmentFlag.AlignCenter, tr("Loading…"))
                 return
-            past, future = self._drawn_charts(self.scale)
-            for chart, left, right in ((past, 0, x), (future, x, self.width())):
-                painter.setClipRect(left, 0, right - left, self.height())
-                painter.drawPixmap(0, 0, chart)
-            painter.setClipping(False)
+            painter.drawPixmap(0, 0, self._drawn_chart(self.scale))
+            veil = QColor(tokens.surface)
+            veil.setAlphaF(0.4 if self._source.search else 0.7)
+            painter.fillRect(x, 0, self.width() - x, BARS_HEIGHT, veil)
+            painter.fillRect(INSET, GROOVE - 2, x - INSET, 4, QColor(tokens.accent))
+            painter.fillRect(x, GROOVE - 2, self.width() - INSET - x, 4, QColor(tokens.line))
             painter.fillRect(x - 1, 2, 2, GROOVE - 2, QColor(tokens.text))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             shows_focus = self.hasFocus() and not self._by_mouse
@@ -168,16 +172,14 @@ class TimeSlider(QSlider):
             self.scale = None
         elif not (self.isSliderDown() and self.scale):  # never move the ground under the handle
             self.scale = Scale.covering(*beginnings, self._source.now)
-        self._charts = None
+        self._chart = None
         self.update()
 
-    def _drawn_charts(self, scale: Scale) -> tuple[QPixmap, QPixmap]:
+    def _drawn_chart(self, scale: Scale) -> QPixmap:
         look = (self.size(), self.devicePixelRatioF(), colours())
-        if self._charts is None or self._charts[0] != look:
-            density = self._density(scale)
-            past, future = (draw_chart(*look[:2], scale, density, is_faded=faded) for faded in (False, True))
-            self._charts = look, past, future
-        return self._charts[1:]
+        if self._chart is None or self._chart[0] != look:
+            self._chart = look, draw_chart(*look[:2], scale, self._density(scale))
+        return self._chart[1]
 
     def _density(self, scale: Scale) -> Density:
         source, kind = self._source, self._state.kind

@@ -34,6 +34,7 @@ class TimelineSource(QObject):
         self.listing: Listing | None = None
         self.failure: StoreError | None = None
         self.moment = self.now
+        self._last_loaded: Columns | None = None  # outlasts an erasure, unshown, to spare a full reload
         self._first_page: list[Placed] = []
         self._loading: Job | None = None
         self._is_behind = False
@@ -75,7 +76,7 @@ class TimelineSource(QObject):
             return
         self._rest.stop()
         self._is_behind = False
-        whole, narrowed, wanted = self.whole, self.narrowed, self._wanted()
+        whole, narrowed, wanted = self._last_loaded, self.narrowed, self._wanted()
 
         def work(job: Job) -> "tuple[Columns, Columns, float]":
             from petmemory_gui.store import columns, columns_listing  # noqa: F401
@@ -101,6 +102,7 @@ class TimelineSource(QObject):
 
     def _loaded(self, answer: "tuple[Columns, Columns, float]") -> None:
         self.whole, self.narrowed, seconds = answer
+        self._last_loaded = self.whole
         self._loading = self.failure = None
         if not self._is_narrowed_as_wanted() or (self._is_behind and seconds < _SLOW_LOAD):
             self.load()

@@ -32,7 +32,7 @@ class TimelineView(QAbstractScrollArea):
         self.selection = RowSelection(context, source, self)
         self._captions: dict[int, Caption] = {}  # only for the rows on screen
         self._top: Placed | None = None
-        self._by_keyboard = False
+        self._by_keyboard = self._is_suggestion = False
         self.setProperty("role", "bare")
         self.setAccessibleName(tr("Timeline"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -43,6 +43,7 @@ class TimelineView(QAbstractScrollArea):
         source.columns_changed.connect(self._forget_captions)
         source.listing_changed.connect(self._relist)
         context.state.time_changed.connect(self._on_time)
+        context.state.time_settled.connect(self._on_settled)
         context.state.filter_changed.connect(self._to_top)
         context.state.selection_changed.connect(self._on_selection)
         self._moment = context.state.moment
@@ -84,13 +85,17 @@ class TimelineView(QAbstractScrollArea):
             self._scroll_to(index, margin=2)
 
     def select_something(self) -> None:
-        """So that a new window has details to show: a fact on screen, or else the top row."""
+        """So that a new window has details to show: a fact on screen, or else the top row.
+
+        It follows the date until the person chooses for themselves.
+        """
         shown = self.visible_rows()
-        if shown and not self._context.state.selection:
+        if shown and (self._is_suggestion or not self._context.state.selection):
             best = max(
                 shown, key=lambda row: (bool(row[1].hindsight), row[2].entry.kind is not Kind.CONVERSATION)
             )
             self.selection.choose(best[0])
+            self._is_suggestion = True
 
     def paintEvent(self, event: QPaintEvent) -> None:
         tokens, source, rows = colours(), self._source, self._painter
@@ -121,7 +126,7 @@ class TimelineView(QAbstractScrollArea):
         self._fit_scroll_bar()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._by_keyboard = False
+        self._by_keyboard = self._is_suggestion = False
         index = (round(event.position().y()) + self.verticalScrollBar().value()) // self._painter.height
         if not 0 <= index < self._source.total:
             self._context.state.set_selection(())
@@ -172,7 +177,7 @@ class TimelineView(QAbstractScrollArea):
             event.ignore()
 
     def _go_to(self, index: int, held: Qt.KeyboardModifier, *, is_toggle: bool) -> None:
-        self._by_keyboard = True
+        self._by_keyboard, self._is_suggestion = True, False
         if held & Qt.KeyboardModifier.ControlModifier and not is_toggle:
             self.selection.move_cursor(index)
         else:
@@ -218,7 +223,12 @@ class TimelineView(QAbstractScrollArea):
         self._top = None
         self.verticalScrollBar().setValue(0)
 
+    def _on_settled(self) -> None:
+        if self._is_suggestion and self.isVisible():
+            self.select_something()
+
     def _on_selection(self) -> None:
+        self._is_suggestion = False
         if (index := self.selection.follow_state()) is not None:
             self._scroll_to(index, margin=2)
         self.viewport().update()
