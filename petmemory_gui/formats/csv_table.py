@@ -11,6 +11,7 @@ from petmemory_gui.formats.options import DateOrder
 from petmemory_gui.formats.reading import Format, Reading
 from petmemory_gui.formats.records import (
     EMPTY,
+    HALF,
     Chat,
     Fact,
     Message,
@@ -20,6 +21,7 @@ from petmemory_gui.formats.records import (
     Skipped,
     Value,
     digest,
+    half_digest,
 )
 from petmemory_gui.formats.source import SourceFile
 from petmemory_gui.formats.table import Layout, find_layout, table_rows
@@ -120,7 +122,7 @@ class _Table:
         origin = f"line {line}"
         if is_own and _MEMORY_ID.fullmatch(row["memory_id"]):
             origin, marker = row["memory_id"], bytes.fromhex(row["memory_id"])
-            identity = marker[:8] + digest(origin, text, when)[8:]
+            identity = marker[:HALF] + half_digest(origin, text, when)
         note = next((note for note in Note if note == row.get("note")), None) if is_own else None
         if kind is Kind.CONVERSATION and label != SUMMARY:
             if not is_own:

@@ -129,9 +129,7 @@ def main(arguments):
             if not number:
                 (folder / "store").rename(folder / "first store")
                 median, longest = longest_wait(folder)
-    print(
-        f"\nAnother process's save, meanwhile: median {median * 1000:.0f} ms, longest {longest * 1000:.0f} ms."
-    )
+    print(f"\nAnother process's save: median {median * 1000:.0f} ms, longest {longest * 1000:.0f} ms.")
 
 
 if __name__ == "__main__":

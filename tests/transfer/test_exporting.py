@@ -68,7 +68,7 @@ def test_our_own_csv_imports_back_unchanged_and_adds_nothing_to_its_own_store(db
 def test_any_text_survives_the_csv(tmp_path_factory, clock, said):
     folder = tmp_path_factory.mktemp("csv")
     with Database.open(folder / "a", clock) as db, MemoryStore.open(folder / "a", clock=clock) as store:
-        for text in said:
+        for text in said * 2:
             store.add_message(text, conversation="c", said_at=JAN)
         export(db, folder / "out.csv")
         assert read_back(folder / "out.csv", folder / "b", clock) == shown(store)
