@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from petmemory_gui.memory.access import Mark
 from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.memory.graph import (
     Entity,
@@ -15,7 +14,7 @@ from petmemory_gui.memory.graph import (
     relation_fact,
 )
 from petmemory_gui.store.graph import GraphView, HeldFact
-from petmemory_gui.store.permissions import is_paused, set_mark
+from petmemory_gui.store.permissions import is_paused
 from petmemory_gui.store.transaction import Transaction
 from petmemory_gui.store.writing import Provenance, Writer
 
@@ -24,8 +23,7 @@ class GraphWriter:
     """A refusal may come after other parts were written: let it end the transaction."""
 
     def __init__(self, transaction: Transaction, app: str) -> None:
-        self._transaction = transaction
-        self._app = app
+        self._connection = transaction.connection
         self._writer = Writer(transaction, app)
         self._view = GraphView(transaction.connection, app, transaction.at)
 
@@ -76,11 +74,7 @@ class GraphWriter:
         """An entity outlasts its last observation, unless a pause forbids writing its name down."""
         entity_type = self._view.type_of(name) if self._view.is_declared(name) else None
         self._forget([fact for text in set(observations) for fact in self._observed(name, text)])
-        if (
-            entity_type is not None
-            and not self._view.is_declared(name)
-            and not is_paused(self._transaction.connection)
-        ):
+        if entity_type is not None and not self._view.is_declared(name) and not is_paused(self._connection):
             self._remember([entity_fact(name, entity_type)])
 
     def delete_relations(self, relations: Iterable[Relation]) -> None:
@@ -102,12 +96,8 @@ class GraphWriter:
             )
 
     def _forget(self, facts: Iterable[HeldFact]) -> None:
-        """The first shows that the app may write, and the view has shown that it may read them all."""
-        for number, fact in enumerate(facts):
-            if number == 0:
-                self._writer.forget(fact.memory_id.hex())
-            else:
-                set_mark(self._transaction, fact.memory_id.hex(), Mark.FORGOTTEN, True, self._app)
+        for fact in facts:
+            self._writer.forget(fact.memory_id.hex())
 
 
 def _not_blank(observations: Iterable[str]) -> tuple[str, ...]:
