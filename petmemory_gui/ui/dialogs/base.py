@@ -28,7 +28,7 @@ from petmemory_gui.ui.worker import SaveStatus
 
 _MARGIN = 22
 _TEXT_PIXELS = 14  # widths are given for text of this size, and grow with it
-_WINDOW_FRAME = QSize(16, 40)  # what the system draws round a dialog
+_WINDOW_FRAME = QSize(16, 34)  # what the system draws round a dialog
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -42,6 +42,7 @@ class Dialog(QDialog):
         self.job: Job | None = None
         self.notice = Notice()
         self.activity = Activity()
+        self.spare_height = 0  # welcome, where the screen has it
         self._width = width
         self._last_focus: QWidget | None = None
         self._heading = label("", "title")
@@ -206,7 +207,8 @@ class Dialog(QDialog):
         self._body.expect_width(width)
         self._layout.invalidate()
         needed = self._layout.totalHeightForWidth(width)
-        height = min(needed if needed > 0 else self._layout.totalSizeHint().height(), room.height())
+        needed = needed if needed > 0 else self._layout.totalSizeHint().height()
+        height = min(needed + (self.spare_height if afresh else 0), room.height())
         if not afresh and height <= self.height() and width <= self.width():
             return
         centre = self.frameGeometry().center()

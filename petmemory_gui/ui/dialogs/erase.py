@@ -51,8 +51,9 @@ class EraseDialog(Dialog):
         intro = tr("This cannot be undone. They go from every date on the timeline too.")
         if isinstance(chooser, PersonChooser):
             intro = tr("Erases every memory that has ever mentioned the name. This cannot be undone.")
-        super().__init__(context, title, intro, width=600)
+        super().__init__(context, title, intro, width=690)
         self._chooser = chooser
+        self.spare_height = 120  # for the list, and so that the dialog need not grow as the preview fills in
         self._selection: Selection | None = None
         self._preview: Preview | None = None  # always of `_selection`
         self._limit = _FIRST_PAGE
@@ -62,7 +63,7 @@ class EraseDialog(Dialog):
         self._typed.setInputMethodHints(
             Qt.InputMethodHint.ImhLatinOnly | Qt.InputMethodHint.ImhNoPredictiveText
         )
-        self._typed.setFixedWidth(self.fontMetrics().averageCharWidth() * 26)
+        self._typed.setFixedWidth(self.fontMetrics().horizontalAdvance(CONFIRMATION) * 4)
         self._typing_hint = label("", "small", wrap=True)
         self._erase = button(tr("Erase"), self._confirmed, "destructive")
         self._lay_out()

@@ -19,7 +19,9 @@ from petmemory_gui.store.imports import list_imports
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import label, one_line
 from petmemory_gui.ui.dates import local_day, short_day_text, zone
-from petmemory_gui.ui.dialogs.fields import Card, Choice, DayField, FilterLine, captioned, column, row, today
+from petmemory_gui.ui.day_field import DayField
+from petmemory_gui.ui.dialogs.choice import Choice
+from petmemory_gui.ui.dialogs.fields import Card, FilterLine, captioned, column, row, today
 from petmemory_gui.ui.dialogs.live_read import LiveRead
 from petmemory_gui.ui.dialogs.phrases import import_name, scope_name
 from petmemory_gui.ui.i18n import number, tr
@@ -146,7 +148,7 @@ class ScopeChooser(Chooser):
         filters.addWidget(self._words, 3, 0, 1, 2)
         for index in (0, 1):
             filters.setColumnStretch(index, 1)
-        column(column(*self._cards.values(), spacing=5), filters, None, into=self)
+        column(column(*self._cards.values(), spacing=4), filters, None, spacing=8, into=self)
 
         viewed = context.state.kind
         first = list(ClearScope)[list(Kind).index(viewed)] if viewed else None

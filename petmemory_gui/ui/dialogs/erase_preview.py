@@ -47,7 +47,7 @@ class PreviewPanel(QWidget):
             tab.setCheckable(True)
             tabs.addButton(tab)
         headings = (tr("Date"), tr("Kind"), tr("Memory"))
-        self.table: Table[Version] = Table(tr("Memories in this selection"), headings, _cells, main=2, rows=5)
+        self.table: Table[Version] = Table(tr("Memories in this selection"), headings, _cells, main=2, rows=3)
         self.table.horizontalHeader().hide()
         switch = row(self._going, self._linked, None, self._more, spacing=4)
         column(self._summary, switch, self.table, spacing=6, into=self)

@@ -9,10 +9,10 @@ from petmemory_gui.store.browsing import companions
 from petmemory_gui.store.writing import DATED_BY_DAY, PLAIN
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import one_line
+from petmemory_gui.ui.day_field import DayField
+from petmemory_gui.ui.dialogs.choice import Choice
 from petmemory_gui.ui.dialogs.fact_form import FactDialog, Verb, required
 from petmemory_gui.ui.dialogs.fields import (
-    Choice,
-    DayField,
     TextBox,
     captioned,
     line,

@@ -11,10 +11,10 @@ from petmemory_gui.store.decisions_listing import count_using
 from petmemory_gui.store.writing import DATED_BY_DAY, PLAIN
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.dates import day_text, local_day, zone
+from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.dialogs.fact_add import AddDialog
 from petmemory_gui.ui.dialogs.fact_form import MemoryDialog, Verb, required
 from petmemory_gui.ui.dialogs.fields import (
-    DayField,
     TextBox,
     captioned,
     row,

@@ -2,20 +2,15 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Generic, TypeVar
 
-from PySide6.QtCore import QDate, QPoint, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QComboBox,
-    QCompleter,
-    QDateEdit,
     QHBoxLayout,
     QLabel,
     QLayout,
     QLineEdit,
-    QListView,
     QPlainTextEdit,
     QRadioButton,
     QSizePolicy,
@@ -26,10 +21,9 @@ from PySide6.QtWidgets import (
 from petmemory_gui.memory.times import from_micros
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import label
-from petmemory_gui.ui.dates import day_pattern, from_qdate, local_day, to_qdate
+from petmemory_gui.ui.dates import local_day
 from petmemory_gui.ui.dialogs.base import ENTER_KEYS
 
-T = TypeVar("T")
 Part = QWidget | QLayout | None  # None takes up the spare room
 
 
@@ -111,88 +105,6 @@ class TextBox(QPlainTextEdit):
             super().keyPressEvent(event)
 
 
-class DayField(QDateEdit):
-    def __init__(self, name: str, day: date) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setDateRange(QDate(100, 1, 1), QDate(9998, 12, 30))
-        self.setDisplayFormat(day_pattern())
-        self.setCalendarPopup(True)
-        self.setDate(to_qdate(day))
-
-    @property
-    def day(self) -> date:
-        return from_qdate(self.date())
-
-
-class Choice(QComboBox, Generic[T]):
-    """A list of values under their names. A searchable one narrows as the person types."""
-
-    changed = Signal()
-
-    def __init__(self, name: str, options: Sequence[tuple[str, T]], *, searchable: bool = False) -> None:
-        super().__init__()
-        self._values: list[T] = []
-        self._names = QStringListModel(self)
-        view = QListView()
-        view.setUniformItemSizes(True)
-        view.setAccessibleName(name)
-        self.setView(view)
-        self.setModel(self._names)
-        self.setAccessibleName(name)
-        self.setProperty("role", "choice")
-        self.setMaxVisibleItems(12)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(8)
-        if searchable:
-            self._make_searchable()
-        self.offer(options)
-        self.currentIndexChanged.connect(self.changed)
-        self.editTextChanged.connect(self.changed)
-
-    @property
-    def value(self) -> T:
-        return self._values[max(0, self.currentIndex())]
-
-    @property
-    def is_settled(self) -> bool:
-        """False while what has been typed names none of the options."""
-        return self.currentText() == self.itemText(self.currentIndex())
-
-    def offer(self, options: Sequence[tuple[str, T]], chosen: object = None) -> bool:
-        """Replaces the options without a signal. False if `chosen` is not among them."""
-        self.blockSignals(True)
-        self._values = [value for _, value in options]
-        self._names.setStringList([name for name, _ in options])
-        is_found = self.choose(chosen)
-        self.blockSignals(False)
-        return is_found
-
-    def choose(self, value: object) -> bool:
-        is_found = value in self._values
-        self.setCurrentIndex(next((index for index, each in enumerate(self._values) if each == value), 0))
-        if typed := self.lineEdit():
-            typed.setCursorPosition(0)
-        return is_found
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        super().keyPressEvent(event)
-        if self.isEditable() and event.key() in ENTER_KEYS:
-            event.accept()
-
-    def _make_searchable(self) -> None:
-        self.setEditable(True)
-        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        if completer := self.completer():
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
-            completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-            if isinstance(matches := completer.popup(), QListView):
-                matches.setUniformItemSizes(True)
-        if typed := self.lineEdit():
-            typed.setAccessibleName(self.accessibleName())
-            self.activated.connect(lambda: typed.setCursorPosition(0))
-
-
 class Card(QRadioButton):
     """A radio button with a line of explanation, and room for a count."""
 
@@ -206,7 +118,7 @@ class Card(QRadioButton):
         self.count = label("", "muted")
         words = column(label(title, "strong"), label(detail, "small"), spacing=0)
         self._layout = QHBoxLayout(self)
-        self._layout.setContentsMargins(40, 6, 12, 6)
+        self._layout.setContentsMargins(40, 4, 12, 4)
         self._layout.addWidget(words, 1)
         self._layout.addWidget(self.count)
         for each in (words, self.count):

@@ -13,7 +13,8 @@ from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.transfer.reports import Counts, Preview, Report
 from petmemory_gui.ui.controls import frame, label, one_line
 from petmemory_gui.ui.dates import day_text, zone
-from petmemory_gui.ui.dialogs.fields import Choice, captioned, column, sentence
+from petmemory_gui.ui.dialogs.choice import Choice
+from petmemory_gui.ui.dialogs.fields import captioned, column, sentence
 from petmemory_gui.ui.dialogs.phrases import joined, messages_text, summaries_text
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import listed, number, tr, trn

@@ -8,7 +8,8 @@ from petmemory_gui.learning.settings import REMOTE_WARNING, ModelSettings, is_th
 from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, rule
-from petmemory_gui.ui.dialogs.fields import Choice, captioned, column, line, row, sentence
+from petmemory_gui.ui.dialogs.choice import Choice
+from petmemory_gui.ui.dialogs.fields import captioned, column, line, row, sentence
 from petmemory_gui.ui.dialogs.saving import SavingDialog
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import LANGUAGES, tr

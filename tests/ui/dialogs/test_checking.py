@@ -33,9 +33,13 @@ def test_the_check_finds_a_word_until_it_is_erased(context, life, store, settle)
         return dialog.notice.text()
 
     assert search().startswith("Found")
+    press(dialog, "Show those memories…")
+    settle(context)
+    assert life.old.text in words(context.window)
     store.erase([life.old.memory_id], "DELETE")
     settle(context)
     assert "Lisbon" not in words(dialog, hidden_too=True)
+    assert life.old.text not in words(context.window, hidden_too=True)
     assert search().startswith("Not found")
 
 

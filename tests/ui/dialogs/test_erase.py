@@ -71,6 +71,20 @@ def test_counts_and_items_follow_every_filter(context, dialog, life, settle):
     assert counts(dialog) == [1, 1, 0, 2]
 
 
+def test_a_conversation_is_found_by_typing_part_of_it(context, dialog, life, settle):
+    choice = control(dialog, "Conversation")
+    choice.setFocus()
+    choice.lineEdit().selectAll()
+    QTest.keyClicks(choice, "lisbon")
+    matches = choice.completer().popup()
+    QTest.keyClick(matches, Qt.Key.Key_Down)
+    QTest.keyClick(matches, Qt.Key.Key_Return)
+    settle(context)
+    assert not matches.isVisible()
+    assert dialog.isVisible()
+    assert listed(dialog) == [life.old.text]
+
+
 def test_chosen_dates_take_in_both_days_and_cannot_run_backwards(context, dialog, life, settle):
     pick(dialog, "Time range", "Choose dates")
     set_day(dialog, "First day", life.old.valid_from)
