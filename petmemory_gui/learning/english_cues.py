@@ -13,9 +13,7 @@ _INTRODUCTION = re.compile(r"I(?:['’]?m| am) [A-Z]")
 
 def _last_words(*listings: frozenset[str]) -> frozenset[bytes]:
     found = (
-        entry.encode("ascii", "replace").translate(_PLAIN).split()
-        for listing in listings
-        for entry in listing
+        entry.replace("é", "").encode().translate(_PLAIN).split() for listing in listings for entry in listing
     )
     return frozenset(parts[0] if parts[-1] in (b"free", b"based", b"law") else parts[-1] for parts in found)
 

@@ -73,6 +73,3 @@ def save_summary(transaction: Transaction, messages: Sequence[Message], text: st
             ),
         )
     return text is not None
-
-
-_SUMMARISED_THROUGH = SUMMARISED_THROUGH
