@@ -79,9 +79,9 @@ class SearchIndex:
             self._answers[expression] = self._corpus.positions(np.fromstring(found or "", np.int64, sep=","))
         return self._answers[expression]
 
-    def touched(self, among: Mask) -> bool:
-        """Whether anything looked up so far is among these."""
-        return any(among[positions].any() for positions in self._answers.values())
+    def may_match(self, among: Mask) -> bool:
+        """False only where words have been looked up, and none of these holds any of them."""
+        return not self._answers or any(among[found].any() for found in self._answers.values())
 
     def openings(self, positions: Sequence[int]) -> list[str]:
         return column(self._snapshot, _OPENINGS, (as_json(self._corpus.row[list(positions)]),))

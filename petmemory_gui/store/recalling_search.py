@@ -69,7 +69,7 @@ def search(
     allowed = _allowed(snapshot, corpus, app, hidden)
     ranked = rank(question, spans, Scene(corpus, wanted & allowed), index, filters.limit, WEIGHTS)
     denied = set(pins[~allowed[pins]].tolist())
-    if (barred := wanted & ~allowed).any() and (spans or not question.terms or index.touched(barred)):
+    if (barred := wanted & ~allowed).any() and (spans or index.may_match(barred)):
         unbound = rank(question, spans, Scene(corpus, wanted), index, filters.limit, WEIGHTS)
         denied |= {hit.position for hit in unbound if barred[hit.position]}
 
