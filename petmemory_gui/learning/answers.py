@@ -71,7 +71,12 @@ def trusted_facts(answer: str, sentences: list[str]) -> list[Finding] | None:
 
 
 def trusted_summary(answer: str, conversation: str) -> str | None:
-    """None for one that runs on, or that has little to do with what was said."""
+    """None for one that runs on, loops, copies out the transcript, or has little to do with it."""
+    sentences = [each.strip() for each in re.split(r"[.!?\n]+", answer.casefold()) if len(each.split()) > 1]
+    if len(set(sentences)) < len(sentences) or any(
+        each.startswith(("user:", "assistant:")) for each in sentences
+    ):
+        return None
     used, said = _stems(answer), _stems(conversation)
     return answer if used and len(answer) <= _MAX_SUMMARY and 5 * len(used & said) >= len(used) else None
 

@@ -58,10 +58,11 @@ class ModelClient:
             status, body = self._post({name: request[name] for name in ("model", "messages")})
         _check_status(status)
         try:
-            content = json.loads(body)["choices"][0]["message"]["content"]
+            choice = json.loads(body)["choices"][0]
+            content = choice["message"]["content"]
         except (ValueError, LookupError, TypeError, RecursionError):
             raise ModelFailed("What answered at that address is not an OpenAI-compatible server.") from None
-        if not isinstance(content, str):
+        if not isinstance(content, str) or choice.get("finish_reason") == "length":
             raise UnusableAnswer("The model's answer could not be understood.")
         return storable(re.sub(r"\A\s*<think>.*?(?:</think>|\Z)", "", content, flags=re.DOTALL)).strip()
 

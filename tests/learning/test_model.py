@@ -194,9 +194,22 @@ def test_a_long_conversation_goes_in_parts(db, say, model):
     assert all(f"Part {number}." in model.everything_sent for number in range(12))
 
 
-def test_a_summary_of_something_else_is_dropped(db, say, model):
+CUT_OFF = {"choices": [{"message": {"content": "They like marzipan and"}, "finish_reason": "length"}]}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Once upon a time a dragon guarded seven golden castles.",
+        "They like marzipan. " * 3,
+        f"User: {SAID}",
+        (200, {}, json.dumps(CUT_OFF).encode()),
+    ],
+    ids=["invented", "looping", "copied", "cut off"],
+)
+def test_a_worthless_summary_is_dropped(db, say, model, answer):
     say(SAID), say("Noted.", speaker="assistant")
-    model.answer = lambda request: "Once upon a time a dragon guarded seven golden castles."
+    model.answer = lambda request: answer
     assert (summarise(db), summarise(db), len(model.requests)) == (0, 0, 1)
 
 
