@@ -12,13 +12,14 @@ _KANA = "\u3041-\u3096\u30a1-\u30fa\u30fc"
 _HAN = "\u3005-\u3007\u3400-\u9fff\U00020000-\U000323af"
 CJK = _HANGUL + _KANA + _HAN
 CJK_RUN = re.compile(f"[{CJK}]+")
+# These stay strings until first used: ranges this wide are slow enough to compile to delay start-up.
 _LETTER = f"[^\\W_{CJK}]"
-_WORD = re.compile(f"[{CJK}]+|{_LETTER}+")
+_WORD = f"[{CJK}]+|{_LETTER}+"
 # SQLite takes any character newer than Unicode 6.1 for a letter, which would glue emoji on to words.
-_SYMBOLS = re.compile("[^\\w\x01-\x7f\u0300-\u036f]+")
+_SYMBOLS = "[^\\w\x01-\x7f\u0300-\u036f]+"
 # Looks ahead for a pair but moves on by one character, so pairs overlap and a run ends on a single.
-_TOKEN = re.compile(f"(?=([{CJK}]{{1,2}}|[^ {CJK}]+))(?:[{CJK}]|[^ {CJK}]+)")
-_HANGUL_HEAD = re.compile("(?<![\uac00-\ud7a3])[\uac00-\ud7a3]")
+_TOKEN = f"(?=([{CJK}]{{1,2}}|[^ {CJK}]+))(?:[{CJK}]|[^ {CJK}]+)"
+_HANGUL_HEAD = "(?<![\uac00-\ud7a3])[\uac00-\ud7a3]"
 
 
 def fold(text: str) -> str:
@@ -27,7 +28,7 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Folded words, a run of CJK counting as one."""
-    return _WORD.findall(fold(text))
+    return re.findall(_WORD, fold(text))
 
 
 def pairs(run: str) -> list[str]:
@@ -38,8 +39,8 @@ def indexed(text: str) -> tuple[str, str]:
     """The text to index, and the first syllable of each Korean word, which ranking uses as its stem."""
     if text.isascii():
         return text, ""
-    folded = _SYMBOLS.sub(" ", fold(text))
-    return " ".join(_TOKEN.findall(folded)), " ".join(_HANGUL_HEAD.findall(folded))
+    folded = re.sub(_SYMBOLS, " ", fold(text))
+    return " ".join(re.findall(_TOKEN, folded)), " ".join(re.findall(_HANGUL_HEAD, folded))
 
 
 def match_expression(search: str, *, as_typed: bool = False) -> str | None:
@@ -48,10 +49,10 @@ def match_expression(search: str, *, as_typed: bool = False) -> str | None:
     Everything is quoted, so that nothing typed is syntax. `as_typed` lets the last word be unfinished.
     """
     phrases = []
-    for piece in CJK_RUN.sub(r" \g<0> ", _SYMBOLS.sub(" ", fold(search).replace("’", "'"))).split():
+    for piece in CJK_RUN.sub(r" \g<0> ", re.sub(_SYMBOLS, " ", fold(search).replace("’", "'"))).split():
         if CJK_RUN.match(piece):
             phrases.append(f'"{piece}"*' if len(piece) == 1 else f'"{" ".join(pairs(piece))}"')
-        elif _WORD.search(piece):
+        elif re.search(_WORD, piece):
             phrases.append('"{}"'.format(piece.replace('"', " ")))
     if as_typed and phrases and not phrases[-1].endswith("*"):
         phrases[-1] += "*"
