@@ -1,5 +1,6 @@
 """`petmemory open`."""
 
+import gc
 import os
 import sys
 from datetime import datetime
@@ -29,13 +30,15 @@ def open_command(invocation: Invocation, demo: bool, as_of: datetime | None, scr
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     # The window does no linear algebra, and each of these threads would spin and reserve memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # the window collects on a timer, and loading Qt makes no garbage worth the pauses
     from petmemory_gui.ui.opening import Opening
 
-    store = Opening(invocation.folder, is_demo=demo)  # opens while Qt loads
+    store = None if demo else Opening(invocation.folder)  # opens while Qt loads
     try:
         from petmemory_gui.ui.app import run
     except ImportError as error:
-        store.close()
+        if store:
+            store.close()
         raise click.ClickException(f"The window needs a library that is not installed: {error}") from error
     run(store, invocation.folder, as_of, screenshot)
 

@@ -54,6 +54,18 @@ class Listing:
         kinds = self._columns.details.kind
         return int(np.count_nonzero(kinds[self._learned])), int(np.count_nonzero(kinds[self._corrected]))
 
+    def upcoming(self) -> tuple[int, int]:
+        """How many memories are dated after this moment, and the date of the last of them."""
+        messages, details = self._columns.messages, self._columns.details
+        later = slice(details.begun_by(self._moment), None)
+        is_wanted = details.is_open[later]
+        if self._kind is not None:
+            is_wanted = is_wanted & details.of_kind[KIND_CODES[self._kind]][later]
+        dates = [details.valid_from[later][is_wanted]]
+        if self._kind in (None, Kind.CONVERSATION):
+            dates.append(messages.valid_from[self._said :])
+        return sum(map(len, dates)), max((int(each[-1]) for each in dates if len(each)), default=self._moment)
+
     def first_in_hindsight(self) -> int | None:
         """The index of a row that the other side sees differently: the newest fact, or else message."""
         table: Table = self._columns.details

@@ -24,8 +24,10 @@ _SWITCH_SECONDS = 0.0003  # how long the UI thread can be kept from Python by a 
 _SMALLEST_POINTS = 10.5
 
 
-def run(store: Opening, own_folder: str | None, as_of: datetime | None, screenshot: Path | None) -> None:
-    """Returns when the window closes. Raises a StoreError if no store could be shown."""
+def run(
+    store: Opening | None, own_folder: str | None, as_of: datetime | None, screenshot: Path | None
+) -> None:
+    """Shows the demo if `store` is None. Raises a StoreError if no store could be shown."""
     app = make_application()
     crashes, preferences = CrashReporter(), Preferences()
     crashes.install()
@@ -41,7 +43,10 @@ def run(store: Opening, own_folder: str | None, as_of: datetime | None, screensh
     if screenshot:
         camera.start()
     try:
-        session.show_store(store, as_of)
+        if store is None:
+            session.open_folder(None, as_of, is_demo=True)
+        else:
+            session.show_store(store, as_of)
         app.exec()
         if session.refusal:
             raise session.refusal

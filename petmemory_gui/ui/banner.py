@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
+from petmemory_gui.memory.times import from_micros
 from petmemory_gui.ui.controls import Sentence, button
 from petmemory_gui.ui.i18n import tr, trn
 from petmemory_gui.ui.slider.scale import moment_label
@@ -30,13 +31,30 @@ class Banner(QFrame):
         self.hide()
 
     def _flip(self) -> None:
+        if self._state.is_now and self._source.listing:
+            self._state.set_moment(from_micros(self._source.listing.upcoming()[1]))
+            return
         self._state.set_side(Side.TRUE if self._state.side is Side.THEN else Side.THEN)
         self.flipped.emit()
+
+    def _show_upcoming(self, count: int) -> None:
+        """A plan, or a chat with the wrong time zone, would otherwise seem to have been lost."""
+        if count:
+            self.sentence.set_text(
+                trn(
+                    count,
+                    "{count} memory is dated later than now.",
+                    "{count} memories are dated later than now.",
+                )
+            )
+            self.other_side.setText(tr("Look ahead"))
+            self.other_side.show()
+        self.setVisible(bool(count))
 
     def _show(self) -> None:
         state, listing = self._state, self._source.listing
         if state.moment is None or state.page not in DATED_PAGES:
-            self.hide()
+            self._show_upcoming(listing.upcoming()[0] if listing and state.page is Page.TIMELINE else 0)
             return
         learned, corrected = (listing.learned_later, listing.corrected_later) if listing else (0, 0)
         if listing and state.page is Page.KNOWN:

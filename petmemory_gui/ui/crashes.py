@@ -1,7 +1,6 @@
 """A bug gets a plain dialog, and a log of where it happened that holds none of the person's words."""
 
 import os
-import platform
 import sys
 import threading
 import traceback
@@ -61,7 +60,7 @@ class CrashReporter(QObject):
         if os.environ.get("PETMEMORY_DEBUG"):
             traceback.print_exception(error)
         versions = (
-            f"PetMemory {__version__}, Qt {qt_version}, Python {platform.python_version()}, {sys.platform}"
+            f"PetMemory {__version__}, Qt {qt_version}, Python {sys.version.split()[0]}, {sys.platform}"
         )
         try:
             self.log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,6 +1,7 @@
 """A piece of work for another thread, and the threads that take it."""
 
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -89,9 +90,9 @@ class Threads:
         for _ in self._threads:
             self._queue.put(None)
 
-    def join(self, seconds: float) -> None:
+    def join(self, deadline: float) -> None:
         for thread in self._threads:
-            thread.join(seconds)
+            thread.join(max(0.0, deadline - time.monotonic()))
 
     def _serve(self) -> None:
         while job := self._queue.get():

@@ -84,10 +84,20 @@ class MainWindow(QMainWindow):
             self._has_painted = True
             QTimer.singleShot(0, self, self.finish_loading)
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab goes pane by pane. Qt would put each late-made page and detail after the slider."""
+        controls, current = self._tab_order(), self.focusWidget()
+        if current not in controls:
+            return super().focusNextPrevChild(forwards)
+        reason = Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason
+        controls[(controls.index(current) + (1 if forwards else -1)) % len(controls)].setFocus(reason)
+        return True
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_paths(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)  # a move would have the file manager delete it
             event.accept()
+            self.context.state.announce(tr("Drop to import"))
 
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := _dropped_paths(event.mimeData()):
@@ -146,14 +156,19 @@ class MainWindow(QMainWindow):
             self.time_bar.set_has_history(not is_empty)
 
     def _focus_details(self) -> None:
-        for control in self._details_pane.findChildren(QWidget):
-            if (
-                control.isVisible()
-                and control.isEnabled()
-                and control.focusPolicy() & Qt.FocusPolicy.TabFocus
-            ):
-                control.setFocus(Qt.FocusReason.TabFocusReason)
-                return
+        for control in filter(self._details_pane.isAncestorOf, self._tab_order()):
+            control.setFocus(Qt.FocusReason.TabFocusReason)
+            return
+
+    def _tab_order(self) -> list[QWidget]:
+        chain, widget = [], self.nextInFocusChain()
+        while widget is not None and widget is not self:
+            takes_tab = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and not widget.focusProxy()
+            if takes_tab and widget.isVisible() and widget.isEnabled():
+                chain.append(widget)
+            widget = widget.nextInFocusChain()
+        panes = (self.notices, self.sidebar, self.centre, self._details_pane, self.time_bar)
+        return [control for pane in panes for control in chain if pane.isAncestorOf(control)]
 
 
 def _dropped_paths(data: QMimeData) -> list[Path]:

@@ -13,8 +13,10 @@ from petmemory_gui.store.folder import resolve_folder, unusable
 class Opening:
     """A store from the moment it is asked for until it is closed."""
 
-    def __init__(self, folder: str | Path | None, *, is_demo: bool = False) -> None:
-        self.is_demo = is_demo
+    def __init__(self, folder: str | Path | None, *, demo_language: str | None = None) -> None:
+        """With `demo_language`, it builds the demo in a throwaway folder instead."""
+        self._demo_language = demo_language
+        self.is_demo = is_demo = demo_language is not None
         try:
             self.folder = (
                 Path(tempfile.mkdtemp(prefix="petmemory-demo-")) if is_demo else resolve_folder(folder)
@@ -47,10 +49,10 @@ class Opening:
 
     def _open(self) -> None:
         try:
-            if self.is_demo:
+            if self._demo_language:
                 from petmemory_gui.demo import build_demo
 
-                build_demo(self.folder)
+                build_demo(self.folder, self._demo_language)
             self.db = Database.open(self.folder, lock_timeout=None, cancel=self._cancel)
         except Exception as error:
             self.error = error

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QProgressDialog
 from petmemory_gui.memory.errors import StoreError
 from petmemory_gui.memory.times import EARLIEST, to_micros
 from petmemory_gui.store.folder import DATABASE_FILE, resolve_folder
-from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.i18n import language, tr
 from petmemory_gui.ui.main_window import MainWindow
 from petmemory_gui.ui.messages import show_message
 from petmemory_gui.ui.opening import Opening
@@ -52,10 +52,12 @@ class Session(QObject):
         self._poll.start()
         self._check_opening()
 
-    def open_folder(self, folder: str | Path | None, *, is_demo: bool = False) -> None:
+    def open_folder(
+        self, folder: str | Path | None, moment: datetime | None = None, *, is_demo: bool = False
+    ) -> None:
         try:
             if is_demo or self._store is None or self._store.folder != resolve_folder(folder):
-                self.show_store(Opening(folder, is_demo=is_demo))
+                self.show_store(Opening(folder, demo_language=language() if is_demo else None), moment)
         except StoreError as error:
             self._refuse(error)
 
@@ -138,6 +140,10 @@ class Session(QObject):
         window.commands.open_folder.triggered.connect(self._choose_folder)
         window.commands.own_store.triggered.connect(lambda: self.open_folder(self._own_folder))
         window.commands.demo.triggered.connect(lambda: self.open_folder(None, is_demo=True))
+        is_own = not store.is_demo and store.folder == resolve_folder(self._own_folder)
+        window.commands.own_store.setEnabled(not is_own)
+        if not is_own and not store.is_demo:
+            window.setWindowTitle(f"{store.folder.name} — PetMemory")
         view, once = window.centre.timeline.view, Qt.ConnectionType.SingleShotConnection
         window.source.columns_changed.connect(view.select_something, once)
         window.closed.connect(self.ended)

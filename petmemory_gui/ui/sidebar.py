@@ -25,7 +25,7 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class NavButton(QPushButton):
-    def __init__(self, title: str, icon: str, kind: Kind | None, on_click: Callable[[], object]) -> None:
+    def __init__(self, title: str, icon: str, kind: Kind | None, on_chosen: Callable[[], object]) -> None:
         super().__init__()
         self._title, self._icon, self._kind = title, icon, kind
         self._fonts = font(), font(bold=True), font(0.9)
@@ -36,11 +36,12 @@ class NavButton(QPushButton):
         self.setCheckable(True)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.clicked.connect(lambda: on_click())
+        self.toggled.connect(lambda is_on: on_chosen() if is_on else None)  # arrow keys check without a click
 
     def set_count(self, count: int | None) -> None:
         if count != self.count:
             self.count = count
+            self.setAccessibleDescription("" if count is None else number(count))
             self.update()
 
     def sizeHint(self) -> QSize:
@@ -60,7 +61,7 @@ class NavButton(QPushButton):
             if self.count is not None:
                 painter.setFont(small)
                 painter.setPen(tokens.muted)
-                area.setRight(painter.drawText(area, _RIGHT, number(self.count)).left() - 3)
+                area.setRight(painter.drawText(area, _RIGHT, self.accessibleDescription()).left() - 3)
             painter.setFont(strong if self.isChecked() else plain)
             painter.setPen(tokens.text)
             title = painter.fontMetrics().elidedText(self._title, Qt.TextElideMode.ElideRight, area.width())
@@ -78,6 +79,7 @@ class Sidebar(QFrame):
         self.companions.currentIndexChanged.connect(
             lambda: self._state.set_companion(self.companions.currentData())
         )
+        self._is_moving = False
         self._names: frozenset[str | None] | None = None
         self.pages = {page: self._nav(page_name(page), page.value, page, None) for page in Page}
         self.kinds = {kind: self._nav(kind_heading(kind), kind.value, Page.TIMELINE, kind) for kind in Kind}
@@ -137,15 +139,21 @@ class Sidebar(QFrame):
 
     def _nav(self, title: str, icon: str, page: Page, kind: Kind | None) -> NavButton:
         def go() -> None:
-            self._state.set_kind(kind)
-            self._state.set_page(page)
+            if not self._is_moving:
+                self._is_moving = True
+                try:
+                    self._state.set_kind(kind)
+                    self._state.set_page(page)
+                finally:
+                    self._is_moving = False
 
         return NavButton(title, icon, kind, go)
 
     def _show_place(self) -> None:
         state = self._state
-        is_kind = state.page is Page.TIMELINE and state.kind
-        (self.kinds[state.kind] if is_kind and state.kind else self.pages[state.page]).setChecked(True)
+        if not self._is_moving:
+            kind = state.kind if state.page is Page.TIMELINE else None
+            (self.kinds[kind] if kind else self.pages[state.page]).setChecked(True)
         with QSignalBlocker(self.companions):
             self.companions.setCurrentIndex(max(0, self.companions.findData(state.companion)))
 

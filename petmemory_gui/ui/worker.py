@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ OnError = Callable[[StoreError], object]
 _WATCH_MS = 300
 _PROGRESS_MS = 80
 _THREADS = {Lane.READ: 3, Lane.SAVE: 1, Lane.LONG: 4}
-_CLOSING_PATIENCE = 3.0
+_CLOSING_PATIENCE = 2.0
 
 
 class SaveStatus(Enum):
@@ -132,7 +133,7 @@ class Worker(QObject):
             self.store_changed.emit()
 
     def close(self) -> None:
-        """Cancels everything. A commit under way gets a moment to end; if cut short it is rolled back."""
+        """Cancels everything. Work under way gets a moment to tidy up; a commit cut short is rolled back."""
         if self._is_closed:
             return
         self._is_closed = True
@@ -143,9 +144,8 @@ class Worker(QObject):
         for threads in self._lanes.values():
             threads.stop()
         deadline = time.monotonic() + _CLOSING_PATIENCE
-        for lane, threads in self._lanes.items():
-            if lane is not Lane.LONG or self.has_unsaved:
-                threads.join(max(0.0, deadline - time.monotonic()))
+        for threads in self._lanes.values():
+            threads.join(deadline)
         self._jobs.clear()
 
     def _start(self, lane: Lane, request: Request, *, saves: bool) -> Job:
@@ -161,7 +161,7 @@ class Worker(QObject):
         return job
 
     def _hand_over(self, job: Job) -> None:
-        if not self._is_closed:
+        with suppress(RuntimeError):  # the window may be deleted before slow work ends
             self._finished.emit(job)
 
     def _deliver(self, job: Job) -> None:

@@ -13,9 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from petmemory_gui.learning.reading import learn
-from petmemory_gui.store.database import Database
-from tests.benchmarks.window_stores import build
+from tests.benchmarks.window_stores import build, skip_learning
 
 REPORT = """
 import os, time
@@ -111,14 +109,16 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(XDG_CONFIG_HOME=scratch, XDG_CACHE_HOME=scratch, OPENBLAS_NUM_THREADS="1")
+        # An installed app has its bytecode. The median leaves out the first launch, which writes it.
+        os.environ["PYTHONPYCACHEPREFIX"] = scratch
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         for history, title in (("live", "Recorded live"), ("late", "Imported late")):
             results = {}
             for size in sorted(options.sizes):
                 folder = (options.stores or Path(scratch)) / f"{size}-{history}"
                 if not folder.exists():
                     build(folder, size, is_late=history == "late")
-                with Database.open(folder) as db:
-                    learn(db)
+                skip_learning(folder)
                 results[size] = measure(folder, options.cpu)
             print(f"\n{title}\n\n{table(results)}", flush=True)
 

@@ -7,6 +7,7 @@ from petmemory_gui.memory.times import to_micros
 from petmemory_gui.memory.version import Kind
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.rows import Draft
+from petmemory_gui.store.suggestions_inbox import READ_THROUGH, set_setting
 from petmemory_gui.store.writing import Writer
 
 SPAN = timedelta(days=3_650)
@@ -65,6 +66,12 @@ def build(folder, size, *, is_late):
                         for turn in range((number + 1) * sitting - written)
                     ]
                 )  # fmt: skip
+
+
+def skip_learning(folder):
+    """A store in use has long since been read for suggestions."""
+    with Database.open(folder) as db, db.write() as transaction:
+        set_setting(transaction, READ_THROUGH, transaction.next_row() - 1)
 
 
 def _write_fact(writer, chance, when, facts):

@@ -95,8 +95,9 @@ def test_every_page_fits_a_small_screen_and_names_its_controls(store, open_windo
     for page in Page:
         window.context.state.set_page(page)
         settle(window.context)
+        window.resize(900, 600)
+        assert window.size().toTuple() == (900, 600)
         assert window.minimumSizeHint().width() <= 900
-        assert window.minimumSizeHint().height() <= 600
         unnamed = [
             each
             for each in window.findChildren(QWidget)
@@ -104,6 +105,30 @@ def test_every_page_fits_a_small_screen_and_names_its_controls(store, open_windo
             if not QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name)
         ]
         assert unnamed == [], page
+
+
+def test_tab_goes_pane_by_pane_and_arrows_work_the_sidebar(lived_in, qtbot, settle):
+    click_row(lived_in, 1)
+    settle(lived_in.context)
+    qtbot.waitUntil(lived_in.isActiveWindow)
+    panes, visited = [lived_in.sidebar, lived_in.centre, lived_in.details, lived_in.time_bar], []
+    lived_in.sidebar.companions.setFocus()
+    while not lived_in.time_bar.slider.hasFocus():
+        visited += [number for number, pane in enumerate(panes) if pane.isAncestorOf(lived_in.focusWidget())]
+        assert len(visited) < 60
+        qtbot.keyClick(lived_in.focusWidget(), Qt.Key.Key_Tab)
+    assert (visited, set(visited)) == (sorted(visited), {0, 1, 2, 3})
+    lived_in.sidebar.pages[Page.TIMELINE].setFocus()
+    qtbot.keyClick(lived_in.focusWidget(), Qt.Key.Key_Down)
+    assert rows(lived_in) == ["Hello"]
+
+
+def test_a_memory_dated_ahead_is_not_silently_hidden(store, clock, open_window):
+    store.remember(Kind.RELATIONSHIP, "Lives in Jeju", valid_from=clock.now + timedelta(days=30))
+    window = open_window()
+    assert rows(window) == []
+    click(window, "Look ahead")
+    assert rows(window) == ["Lives in Jeju"]
 
 
 def test_the_row_menu_changes_only_the_present(lived_in, clock, settle):

@@ -33,7 +33,7 @@ class RowPainter:
 
     def __init__(self) -> None:
         self._body, self._strong = font(1.08), font(1.08, bold=True)
-        self._small, self._badge, self._date = font(0.92), font(0.84, bold=True), font(0.98, bold=True)
+        self._small, self._badge, self._date = font(0.9), font(0.85, bold=True), font(bold=True)
         self._small_metrics, self._badge_metrics = QFontMetrics(self._small), QFontMetrics(self._badge)
         size = QFontInfo(self._body).pixelSize() * 0.73  # not its line height, which a CJK face inflates
         self._line, self._about_line, self._pad = round(size * 2.0), round(size * 1.6), round(size * 0.7)
