@@ -50,14 +50,14 @@ class Corpus:
         return cls(**columns)
 
     def extended(self, batches: Iterable[Sequence[Any]]) -> Self:
-        """With later versions. Each batch is a list of rows: the numbers above, speaker and companion."""
+        """With later versions. Each batch is a list of columns: the numbers above, speaker and companion."""
         speakers = {name: code for code, name in enumerate(self.speakers)}
         companions = {name: code for code, name in enumerate(self.companions)}
         parts = {name: [getattr(self, name)] for name in (*_NUMBERS, "speaker", "companion")}
         for batch in batches:
-            *numbers, said_by, labelled = zip(*batch, strict=True)
+            *numbers, said_by, labelled = batch
             for (name, dtype), values in zip(_NUMBERS.items(), numbers, strict=True):
-                parts[name].append(np.array(values, dtype))
+                parts[name].append(values.astype(dtype))
             parts["speaker"].append(_coded(said_by, speakers))
             parts["companion"].append(_coded(labelled, companions))
         if len(parts["row"]) == 1:

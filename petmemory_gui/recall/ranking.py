@@ -47,6 +47,12 @@ def rank(
     return _Ranking(question, spans, scene, index, weights).best(limit) if scene.size and limit else []
 
 
+def _move(scratch: Scores, total: Scores, slots: NDArray[np.integer]) -> None:
+    """A slot that is listed twice is still added once."""
+    total[slots] += scratch[slots]
+    scratch[slots] = 0
+
+
 class _Ranking:
     def __init__(
         self, question: Question, spans: Sequence[Span], scene: Scene, index: Index, weights: Weights
@@ -95,32 +101,37 @@ class _Ranking:
         """By slot, and by sitting. Each word counts once, at the most that it is worth there."""
         scene, found = self._scene, self._found
         total, by_sitting = np.zeros(scene.size), np.zeros(int(scene.sitting[-1]) + 1)
+        near, anywhere = np.zeros(len(total)), np.zeros(len(by_sitting))  # scratch, for one word at a time
         for term in dict.fromkeys(match.term for match in found.matches):
-            near, anywhere = np.zeros(len(total)), np.zeros(len(by_sitting))
+            reached = []
             for match in (match for match in found.matches if match.term is term):
                 facts = match.slots[scene.is_fact[match.slots]]
                 total[facts[near[facts] > 0]] += _SECOND_SIGN * match.worth
-                self._spread(match, near)
+                reached += self._spread(match, near)
                 sittings = scene.sitting[match.slots]
                 anywhere[sittings] = np.maximum(anywhere[sittings], match.worth)
-            total += near
-            by_sitting += anywhere
+            slots = np.concatenate(reached)
+            _move(near, total, slots)
+            _move(anywhere, by_sitting, scene.sitting[slots])
         for phrase in found.phrases:
-            near = np.zeros(len(total))
-            self._spread(phrase, near)
-            total += near * (total > 0)
+            slots = np.concatenate(self._spread(phrase, near))
+            near[slots] *= total[slots] > 0
+            _move(near, total, slots)
         return total, by_sitting
 
-    def _spread(self, match: Match, near: Scores) -> None:
-        """A word counts in full where it is, and in part for the turns close by."""
+    def _spread(self, match: Match, near: Scores) -> list[Numbers]:
+        """A word counts in full where it is, and in part for the turns close by. Returns where it reached."""
         scene, weights = self._scene, self._weights
         near[match.slots] = np.maximum(near[match.slots], match.worth)
+        reached = [match.slots]
         for step in (-2, -1, 1, 2):
             slots = scene.beside(match.slots, step)
             share: Scores | float = weights.next_door if abs(step) == 1 else weights.two_away
             if step == 1:
                 share = np.maximum(share, weights.answer * scene.corpus.asks[scene.position[slots - 1]])
             near[slots] = np.maximum(near[slots], share * match.worth)
+            reached.append(slots)
+        return reached
 
     def _unworded_claims(self) -> Mask:
         """What is asked for by its date, or as part of all that is known of the person."""
@@ -153,7 +164,7 @@ class _Ranking:
         for number, (term, codes) in reversed(list(enumerate(named.items()))):
             by_speaker[codes] = 0.5 if number else 1  # the first one named is usually the subject
             if is_fact.any():
-                about[is_fact & np.isin(slots, self._found.holding(term.exact))] = 1
+                about[is_fact & np.isin(slots, self._found.holding(term.exact), kind="table")] = 1
         return np.maximum(about, by_speaker[scene.speaker[slots]])
 
     def _specifics(self, tells_when: bool, tells_name: bool, states: bool) -> float:
@@ -168,7 +179,7 @@ class _Ranking:
         telling = [match for match in found.matches if not match.term.is_vague] or found.matches
         facts = np.flatnonzero(self._scene.is_fact[slots])
         if len(facts) and telling:
-            facts = facts[np.isin(slots[facts], np.concatenate([match.slots for match in telling]))]
+            facts = facts[np.isin(slots[facts], np.concatenate([m.slots for m in telling]), kind="table")]
         seated = facts[self._order(slots[facts], scores[facts], len(_FACT_SEATS))]
         others = np.sort(scores[np.setdiff1d(kept, seated)])[::-1]
         for number, (fact, seat) in enumerate(zip(seated, _FACT_SEATS, strict=False)):

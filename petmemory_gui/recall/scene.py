@@ -14,10 +14,11 @@ SITTING_GAP = 6 * 3_600_000_000
 
 
 class Scene:
-    """A slot is an index into `position`, and into the other arrays here."""
+    """Shared between threads, so never changed. A slot is an index into its arrays, but for `visible`."""
 
     def __init__(self, corpus: Corpus, visible: Mask) -> None:
         self.corpus = corpus
+        self.visible = visible
         self.position: Numbers = corpus.by_conversation[visible[corpus.by_conversation]]
         self.size = len(self.position)
         self._slot = np.full(len(visible), -1, np.int32)

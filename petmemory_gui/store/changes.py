@@ -1,5 +1,6 @@
 """What was learned, changed, corrected and dropped between two dates."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import apsw
@@ -124,7 +125,7 @@ def _parts(
 
 
 def _changes(
-    snapshot: apsw.Connection, pairs: list[Pair], limit: int | None, total: int | None = None
+    snapshot: apsw.Connection, pairs: Sequence[Pair], limit: int | None, total: int | None = None
 ) -> Changes:
     shown = pairs[:limit]
     versions = {v.row: v for v in versions_by_row(snapshot, (row for pair in shown for row in pair if row))}

@@ -1,5 +1,6 @@
 """What ranking reads: each open store's corpus, kept up to date, and the search index."""
 
+import json
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,17 +12,29 @@ import numpy as np
 
 from petmemory_gui.memory.clocks import FOREVER
 from petmemory_gui.recall.corpus import Corpus, Mask, Numbers
+from petmemory_gui.recall.scene import Scene
 from petmemory_gui.store.connection import column, rows, value
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.rows import as_json
 
 _BATCH = 20_000
-# Rows later than :last belong to this thread's open transaction, which may yet be rolled back.
+_NUMBERS = (
+    "row",
+    "kind",
+    "valid_from",
+    f"coalesce(valid_to, {FOREVER})",
+    "recorded_from",
+    f"iif(recorded_to <= :last, recorded_to, {FOREVER})",
+    "iif(is_summary, 0, coalesce(conversation, 0))",
+    "length",
+    "instr(text, '?') > 0",
+)
+# A column as one string is much quicker than a Python object for each value.
+# Times later than :last belong to this thread's open transaction, which may yet be rolled back.
 _NEW_VERSIONS = f"""
-    SELECT row, kind, valid_from, coalesce(valid_to, {FOREVER}), recorded_from,
-        iif(recorded_to <= :last, recorded_to, {FOREVER}), iif(is_summary, 0, coalesce(conversation, 0)),
-        length, instr(text, '?') > 0, speaker, companion
-    FROM versions WHERE row > :after AND recorded_from <= :last ORDER BY row LIMIT {_BATCH}"""
+    SELECT {", ".join(f"group_concat({number})" for number in _NUMBERS)},
+        json_group_array(speaker), json_group_array(companion)
+    FROM versions WHERE row > :after AND row <= :after + {_BATCH} AND recorded_from <= :last"""
 _CLOSED_SINCE = """
     SELECT row, recorded_to FROM versions WHERE recorded_to > :since AND recorded_to <= :last
     AND +row <= :after"""
@@ -34,6 +47,7 @@ class _Cache:
     corpus: Corpus = field(default_factory=Corpus.empty)
     last_transaction: int = 0
     erasures: object = None
+    scene: Scene | None = None
 
 
 _caches: WeakKeyDictionary[Database, _Cache] = WeakKeyDictionary()
@@ -58,10 +72,24 @@ def corpus_of(database: Database, snapshot: apsw.Connection, last_transaction: i
         return corpus
 
 
+def scene_of(database: Database, corpus: Corpus, visible: Mask) -> Scene:
+    """Most recalls see just what the last one saw."""
+    cache = _caches[database]
+    scene = cache.scene
+    if scene is None or scene.corpus is not corpus or not np.array_equal(scene.visible, visible):
+        scene = cache.scene = Scene(corpus, visible)
+    return scene
+
+
 def _batches(snapshot: apsw.Connection, after: int, last: int) -> Iterator[list[Any]]:
-    while batch := rows(snapshot, _NEW_VERSIONS, {"after": after, "last": last}):
-        yield batch
-        after = batch[-1][0]
+    for start in range(after, value(snapshot, "SELECT coalesce(max(row), 0) FROM versions"), _BATCH):
+        [(*numbers, speakers, companions)] = rows(snapshot, _NEW_VERSIONS, {"after": start, "last": last})
+        if numbers[0] is not None:
+            yield [*map(_parsed, numbers), json.loads(speakers), json.loads(companions)]
+
+
+def _parsed(numbers: str | None) -> Numbers:
+    return np.fromstring(numbers or "", np.int64, sep=",")
 
 
 class SearchIndex:
@@ -74,9 +102,8 @@ class SearchIndex:
 
     def matching(self, expression: str) -> Numbers:
         if expression not in self._answers:
-            # One string is several times quicker than a Python object for each row.
             found = value(self._snapshot, "SELECT group_concat(rowid) FROM search(?)", (expression,))
-            self._answers[expression] = self._corpus.positions(np.fromstring(found or "", np.int64, sep=","))
+            self._answers[expression] = self._corpus.positions(_parsed(found))
         return self._answers[expression]
 
     def may_match(self, among: Mask) -> bool:

@@ -19,7 +19,7 @@ from petmemory_gui.store.connection import column, value
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.permissions import HIDDEN_MEMORIES, permission_of
 from petmemory_gui.store.reading import versions_by_row
-from petmemory_gui.store.recalling_index import SearchIndex, corpus_of
+from petmemory_gui.store.recalling_index import SearchIndex, corpus_of, scene_of
 from petmemory_gui.store.rows import KIND_CODES, KINDS
 
 WEIGHTS = Weights()
@@ -67,7 +67,9 @@ def search(
 
     hidden = corpus.positions(column(snapshot, _HIDDEN))
     allowed = _allowed(snapshot, corpus, app, hidden)
-    ranked = rank(question, spans, Scene(corpus, wanted & allowed), index, filters.limit, WEIGHTS)
+    ranked = rank(
+        question, spans, scene_of(database, corpus, wanted & allowed), index, filters.limit, WEIGHTS
+    )
     denied = set(pins[~allowed[pins]].tolist())
     if (barred := wanted & ~allowed).any() and (spans or index.may_match(barred)):
         unbound = rank(question, spans, Scene(corpus, wanted), index, filters.limit, WEIGHTS)

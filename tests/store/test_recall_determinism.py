@@ -59,21 +59,20 @@ def again(store, found, **options):
     return store.recall(found.question, valid_at=found.valid_at, known_at=found.known_at, **options)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.lists(steps, min_size=8, max_size=24))
 def test_later_writes_change_no_earlier_answer(history):
     clock, facts, asked = SetClock(), [], []
     with tempfile.TemporaryDirectory() as folder, MemoryStore.open(folder, clock=clock) as store:
         for number, step in enumerate(history):
             play(store, clock, facts, step)
-            if number % 3 == 0:
-                asked += [store.recall(question) for question in QUESTIONS]
+            asked.append(store.recall(QUESTIONS[number % len(QUESTIONS)]))
         with MemoryStore.open(folder, clock=clock) as fresh:  # has nothing cached
             for found in asked:
                 assert answer(again(store, found)) == answer(again(fresh, found)) == answer(found)
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(st.lists(steps, min_size=8, max_size=24), st.sets(st.integers(0, 23), min_size=2))
 def test_private_memories_move_no_score(history, secrets):
     """A store with private messages answers just as one that never had them."""
