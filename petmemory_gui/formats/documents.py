@@ -12,14 +12,14 @@ from petmemory_gui.formats.csv_table import SUMMARY
 from petmemory_gui.formats.memory_list import DOCUMENT_TITLE
 from petmemory_gui.formats.table import OWN_COLUMNS, defused
 from petmemory_gui.memory.phrase import Phrase
-from petmemory_gui.memory.version import ASSISTANT, USER, Kind, Precision, Version
+from petmemory_gui.memory.version import ASSISTANT, USER, Kind, Note, Precision, Version
 
 _SECTIONS = {
     Kind.PREFERENCE: Phrase("Preferences"),
     Kind.RELATIONSHIP: Phrase("Relationship facts"),
     Kind.CONVERSATION: Phrase("Conversations"),
 }
-_MARKUP = re.compile(r"[\\`*_{}\[\]#|~$!=+^]|(?<=\w):(?=//)|(?<=www)\.|@|^\s*-|(?<=\d)[.)](?=\s|$)")
+_MARKUP = re.compile(r"[\\`*_{}\[\]#|~$=+^]|(?<=\w):(?=//)|(?<=www)\.|@|^\s*-|(?<=\d)[.)](?=\s|$)")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
@@ -131,7 +131,8 @@ def _about(version: Version, page: Page) -> list[str | None]:
     until = page.translate(Phrase("until {date}", date=day(version.valid_to))) if version.valid_to else None
     if not version.is_message:
         label = page.translate(Phrase("Summary")) if version.is_summary else version.key
-        return [label, version.topic, when, until, version.companion]
+        doubt = page.translate(Phrase("never confirmed")) if version.note is Note.UNCONFIRMED else None
+        return [label, version.topic, when, until, version.companion, doubt]
     names = {
         USER: page.translate(Phrase("You")),
         ASSISTANT: version.companion or page.translate(Phrase("Assistant")),

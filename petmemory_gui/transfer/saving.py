@@ -21,7 +21,7 @@ from petmemory_gui.transfer.tally import Tally
 _BATCH = 2_000_000
 _MESSAGE = 600
 _FACT = 10_000
-_CJK_WEIGHT = 5  # such text is indexed by the character, not by the word
+_CJK_WEIGHT = 10  # such text is indexed by the character, not by the word
 _MOST_MESSAGES = 500
 _DELETED = Phrase("Memories that were deleted in the app they came from")
 
