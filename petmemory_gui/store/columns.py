@@ -101,13 +101,15 @@ class Columns:
         firsts = [int(self.details.recorded_from.min(initial=OPEN))]
         firsts.append(int(self.messages.recorded_range[0].min(initial=OPEN)))
         # A birthday, or a chat with a broken date, must not squeeze the rest into a corner.
-        largest = max(tables, key=len)
-        usual = int(largest.valid_from[-(-len(largest) // 50) if len(largest) > 10 else 0])
+        chats = self.details.valid_from[self.details.of_kind[0]]
+        dates = max(self.messages.valid_from, chats, key=len)
+        dates = dates if len(dates) else self.details.valid_from
+        usual = int(dates[len(dates) // 50])
         return min(*firsts, *(int(table.valid_from[0]) for table in tables)), min(usual, *firsts)
 
     def _prepared(self) -> Self:
         """Work out on this thread what the UI thread would otherwise be left to."""
-        _ = self.chunk_starts, self.messages.recorded_range, self.details.of_kind, self.details.value_count
+        _ = self.chunk_starts, self.messages.recorded_range, self.beginnings, self.details.value_count
         return self
 
     def _after_erasure(self, snapshot: apsw.Connection) -> Self:

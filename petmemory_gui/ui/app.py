@@ -22,6 +22,7 @@ from petmemory_gui.ui.theme import apply_theme
 _COLLECT_MS = 2_000
 _SWITCH_SECONDS = 0.0003  # how long the UI thread can be kept from Python by a busy worker
 _SMALLEST_POINTS = 10.5
+_STILL_LOOKS = 4
 
 
 def run(
@@ -36,12 +37,8 @@ def run(
     session.ended.connect(lambda: app.exit(), Qt.ConnectionType.QueuedConnection)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: session.ended.emit())
-    camera = QTimer(interval=30)
-    camera.timeout.connect(
-        lambda: (crashes.seen or (session.window and session.window.is_loaded)) and app.exit()
-    )
     if screenshot:
-        camera.start()
+        _end_once_still(session, crashes)
     try:
         if store is None:
             session.open_folder(None, as_of, is_demo=True)
@@ -62,11 +59,10 @@ def run(
 
 def make_application() -> QApplication:
     qInstallMessageHandler(_on_qt_message)
-    app = QApplication(["petmemory"])
+    app = QApplication(["petmemory", "-style", "Fusion"])
     app.setApplicationName("PetMemory")
     app.setDesktopFileName("petmemory")
     app.setQuitOnLastWindowClosed(False)
-    app.setStyle("Fusion")
     face = app.font()
     face.setPointSizeF(max(face.pointSizeF(), _SMALLEST_POINTS))
     if (
@@ -108,6 +104,21 @@ def follow_preferences(app: QApplication, preferences: Preferences, session: Ses
     preferences.language_changed.connect(session.rebuild, Qt.ConnectionType.QueuedConnection)
     preferences.theme_changed.connect(use_chosen_theme)
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(app, preferences.theme))
+
+
+def _end_once_still(session: Session, crashes: CrashReporter) -> None:
+    """Layouts go on settling for a few turns of the event loop after the last answer has come."""
+    still = 0
+
+    def look() -> None:
+        nonlocal still
+        still = still + 1 if session.window and session.window.is_loaded else 0
+        if crashes.seen or still >= _STILL_LOOKS:
+            session.ended.emit()
+
+    timer = QTimer(session, interval=30)
+    timer.timeout.connect(look)
+    timer.start()
 
 
 def _save_picture(session: Session, file: Path) -> None:

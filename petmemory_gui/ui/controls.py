@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from petmemory_gui.ui.icons import icon as themed_icon
@@ -144,6 +144,11 @@ class Sentence(QWidget):
 
 def speak(widget: QWidget, text: str) -> None:
     """Tell a screen reader what a custom-drawn widget now shows."""
+    from PySide6.QtGui import (
+        QAccessible,
+        QAccessibleAnnouncementEvent,
+    )  # slow to load, and not needed to start
+
     widget.setAccessibleDescription(text)
     if QAccessible.isActive() and widget.isVisible():
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from petmemory_gui.store.database import Database
 from petmemory_gui.ui.background_learning import BackgroundLearning
@@ -45,6 +45,7 @@ class MainWindow(QMainWindow):
         self._learning = BackgroundLearning(context)
         self._has_painted = self._has_loaded = False
         self._lay_out()
+        self.setMenuBar(QMenuBar())
         fill_menu_bar(self.menuBar(), context, self.commands, self.time_bar)
         self.setWindowTitle(tr("PetMemory (demo)") if is_demo else "PetMemory")
         self.setMinimumHeight(480)
@@ -123,7 +124,9 @@ class MainWindow(QMainWindow):
         self._details_layout = QVBoxLayout(self._details_pane)
         self._details_layout.setContentsMargins(0, 0, 0, 0)
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
-        side = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus, minimumWidth=200)
+        side = QScrollArea(widgetResizable=True)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        side.setMinimumWidth(200)
         side.setWidget(self.sidebar)  # large fonts and a stack of notices can leave it too little room
         for pane in (side, self.centre, self._details_pane):
             self._panes.addWidget(pane)

@@ -1,7 +1,7 @@
 """The menu bar."""
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar
 
 from petmemory_gui.ui.commands import Commands
 from petmemory_gui.ui.context import Context
@@ -45,7 +45,8 @@ def fill_menu_bar(bar: QMenuBar, context: Context, commands: Commands, time_bar:
         tr("&Help"): [[do.about]],
     }
     for title, groups in menus.items():
-        menu = bar.addMenu(title)
+        menu = QMenu(title, bar)
+        bar.addMenu(menu)
         for group in groups:
             if not menu.isEmpty():
                 menu.addSeparator()

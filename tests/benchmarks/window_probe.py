@@ -19,7 +19,7 @@ from petmemory_gui.memory.times import to_micros
 from petmemory_gui.store import erasure, reading
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.writing import Writer
-from petmemory_gui.transfer.exporting import export
+from petmemory_gui.transfer.exporting import View, export
 from petmemory_gui.transfer.importing import run_import
 from petmemory_gui.ui.app import make_application
 from petmemory_gui.ui.main_window import MainWindow
@@ -185,7 +185,7 @@ class Probe:
         jobs = {
             "import": lambda job: run_import(job.db, [chats]),
             "erase": lambda job: erasure.erase(job.db, Selection(matching="zebra"), "DELETE"),
-            "export": lambda job: export(job.db, self.scratch / "all.csv"),
+            "export": lambda job: export(job.db, self.scratch / "part.csv", View(companion="Bori")),
         }
         figures = {"stall_search": max(searches)}
         for name, work in jobs.items():

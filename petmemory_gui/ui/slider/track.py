@@ -82,7 +82,7 @@ class TimeSlider(QSlider):
         tokens, x = colours(), self.x_of(self._state.moment)
         with QPainter(self) as painter:
             if self.scale is None:
-                painter.fillRect(self.rect(), tokens.surface)
+                painter.fillRect(self.rect(), QColor(tokens.surface))
                 painter.fillRect(INSET, GROOVE - 2, self.width() - 2 * INSET, 4, QColor(tokens.line))
                 if self._source.whole is None and self._source.failure is None:
                     painter.setPen(tokens.muted)

@@ -114,7 +114,7 @@ class RowPainter:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(tokens.line if is_dimmed else ink))
         painter.drawEllipse(centre, _DISC, _DISC)
-        scale = painter.device().devicePixelRatioF()
+        scale = painter.deviceTransform().m11()
         symbol = pixmap(entry.kind.value, ink if is_dimmed else tokens.on_accent, 14, scale)
         painter.drawPixmap(self._spine - 7, self._middle - 7, symbol)
 

@@ -1,8 +1,16 @@
 """The timeline's rows. Qt's item views lay out every row on each reset, so this draws only what shows."""
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QScrollBar, QWidget
 
 from petmemory_gui.memory.errors import StoreError
 from petmemory_gui.memory.times import from_micros
@@ -33,6 +41,9 @@ class TimelineView(QAbstractScrollArea):
         self._captions: dict[int, Caption] = {}  # only for the rows on screen
         self._top: Placed | None = None
         self._by_keyboard = self._is_suggestion = False
+        # Wrapping a widget that Qt made has PySide load every widget class, which slows start-up by a tenth.
+        self.setViewport(QWidget())
+        self.setVerticalScrollBar(QScrollBar())
         self.setProperty("role", "bare")
         self.setAccessibleName(tr("Timeline"))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -103,7 +114,7 @@ class TimelineView(QAbstractScrollArea):
         pattern, this_year = match_pattern(source.search), dates.local_day(from_micros(source.now)).year
         cursor = self.selection.cursor_row if self._by_keyboard and self.hasFocus() else None
         with QPainter(self.viewport()) as painter:
-            painter.fillRect(event.rect(), tokens.surface)
+            painter.fillRect(event.rect(), QColor(tokens.surface))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             day = None
             for index, placed, words in self.visible_rows():
