@@ -80,4 +80,5 @@ def _conda_libraries(bundled: set[Path]) -> Iterator[Notice]:
         package = json.loads(record.read_text(encoding="utf-8"))
         if package["name"] != "python" and bundled.intersection(prefix / file for file in package["files"]):
             folder = Path(package["extracted_package_dir"], "info", "licenses")
-            yield f"{package['name']} {package['version']}", [f for f in folder.rglob("*") if f.is_file()]
+            texts = [file for file in folder.rglob("*") if file.suffix.lower() not in (".docx", ".rtf")]
+            yield f"{package['name']} {package['version']}", [file for file in texts if file.is_file()]

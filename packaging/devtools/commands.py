@@ -5,10 +5,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 
 from devtools import environments, linux, linux_check, macos, python_packages, system_packages, windows
-from devtools.project import CONSTRAINTS, PYPROJECT, ROOT, WHEEL
+from devtools.project import CONSTRAINTS, DIST, PYPROJECT, ROOT, WHEEL
 from devtools.shell import Failure, capture, expect, run, say
 
 
@@ -34,6 +35,9 @@ def dispatch(arguments: list[str], usage: str) -> int:
                 return _run_app(rest)
             case ["test", *rest]:
                 return _test(rest)
+            case ["wine-test", *rest]:
+                _build([])
+                windows.test_under_wine(rest)
             case ["lint"]:
                 _lint()
             case ["build", *names] if names and set(names) <= set(TARGETS):
@@ -101,12 +105,24 @@ def _check(names: list[str]) -> None:
 
 
 def _release() -> None:
-    names = [name for name, target in TARGETS.items() if sys.platform in target.built_on]
-    _build(names)
-    _check(names)
-    _timed("Checking the sdist and the repository", python_packages.check_every_route)
-    if sys.platform == "linux":
-        _timed("Running the store's tests under Wine", windows.test_under_wine)
+    _build([])
+    installers = [
+        name for name, target in TARGETS.items() if name != "wheel" and sys.platform in target.built_on
+    ]
+    # Two at a time, the slowest first. One failure does not hide the others.
+    with ProcessPoolExecutor(2) as pool:
+        parts = [pool.submit(_release_installer, name) for name in reversed(installers)]
+        parts.append(pool.submit(_timed, "Checking wheel, sdist and git", python_packages.check_every_route))
+    failures = [f"{failure}" for part in parts if (failure := part.exception())]
+    expect(not failures, "\n\n".join(failures))
+    say(f"Everything passed. The downloads are in {DIST}")
+
+
+def _release_installer(name: str) -> None:
+    _timed(f"Building {name}", TARGETS[name].build)
+    _check([name])
+    if name == "windows" and sys.platform == "linux":
+        _timed("Running tests under Wine", windows.test_under_wine)
 
 
 def _timed(step: str, action: Callable[[], None]) -> None:

@@ -129,4 +129,6 @@ def _perform(steps: list[list[str]]) -> None:
     for step in refresh:
         # One unreachable source fails the refresh, but seldom the installation.
         subprocess.run([*prefix, *step], capture_output=True)
+    if install[0] == "apt-get":  # A release's two halves may get here together.
+        install = [*install, "-o", "DPkg::Lock::Timeout=600"]
     capture(*prefix, "env", "DEBIAN_FRONTEND=noninteractive", *install)

@@ -60,10 +60,12 @@ def check() -> None:
 def test_under_wine(arguments: Sequence[str] = ()) -> None:
     """Run tests on the built wheel, from a copy, so that they cannot import the checkout instead."""
     with tempfile.TemporaryDirectory() as scratch, wine.session():
-        shutil.copytree(ROOT / "tests", Path(scratch, "tests"), ignore=shutil.ignore_patterns("__pycache__"))
-        shutil.copy(PYPROJECT, scratch)
-        pytest = ["-m", "pytest", "-q", "--color=no", *(arguments or TESTS_UNDER_WINE)]
-        print(wine.python(*pytest, cwd=Path(scratch)))
+        for folder in ("tests", "docs"):
+            shutil.copytree(ROOT / folder, Path(scratch, folder), ignore=shutil.ignore_patterns("*.pyc"))
+        for file in (PYPROJECT, ROOT / "README.md"):
+            shutil.copy(file, scratch)
+        pytest = ["-m", "pytest", "-qrsfE", "--color=no", *(arguments or TESTS_UNDER_WINE)]
+        wine.python_aloud(*pytest, cwd=Path(scratch))
 
 
 def _install_use_and_remove(app: journey.App, launcher: list[Word], program: Path, shortcut: Path) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from devtools import environments, system_packages
 from devtools.project import CACHE, CONSTRAINTS, WHEEL
 from devtools.screen import virtual_screen
-from devtools.shell import Word, cached, capture, expect
+from devtools.shell import Word, cached, capture, expect, run
 
 PREFIX = CACHE / "wine-prefix"
 PYTHON = CACHE / "wine-python"
@@ -42,6 +42,18 @@ def python(*arguments: Word, cwd: Path) -> str:
     return capture("wine", *command, cwd=cwd, env=python_variables())
 
 
+def python_aloud(*arguments: str, cwd: Path) -> None:
+    # Through pipes, since Python under Wine cannot use a redirected file as a standard stream.
+    piped = ("bash", "-o", "pipefail", "-c", ': | wine "$@" 2>&1 | cat', "-")
+    run(
+        *piped,
+        PYTHON / "python.exe",
+        *arguments,
+        cwd=cwd,
+        env=python_variables() | {"PYTHONIOENCODING": "utf-8"},
+    )
+
+
 @contextmanager
 def session() -> Iterator[None]:
     """Wine with a screen and the current wheel installed. Nothing is left running afterwards."""
@@ -50,7 +62,7 @@ def session() -> Iterator[None]:
     cached(PYTHON, environments.recipe(wanted), lambda folder: _make_python(folder, wanted))
     _install("--reinstall", "--no-deps", WHEEL)
     with virtual_screen():
-        cached(PREFIX, capture("wine", "--version") + Path(__file__).read_text("utf-8"), _make_prefix)
+        cached(PREFIX, capture("wine", "--version") + environments.recipe(wanted), _make_prefix)
         # Started apart: Wine's services would otherwise hold the first command's pipes open.
         capture("sh", "-c", "(wineserver --persistent && wineboot) >/dev/null 2>&1", env=VARIABLES)
         try:
