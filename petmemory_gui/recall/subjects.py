@@ -61,7 +61,8 @@ goal dream ambition 목표 꿈 : hope want
 # These fit almost any fact, so alone they do not make a memory relevant.
 VAGUE = frozenset(
     """like love enjoy favorite favourite prefer live name called named work old want use make go take best
-    good new long time day year first 좋아 싫어 살- 이름 가- 오- 보- 쓰-""".split()  # noqa: SIM905
+    good new long time day year first 좋아 싫어 살- 이름 가- 오- 보- 쓰-
+    법 방법 곳 날 사람 시간""".split()  # noqa: SIM905
 )
 
 

@@ -36,6 +36,7 @@ KOREAN_FACTS = [
     "생일은 3월 3일",
     "차는 파란색이다",
     "살구잼을 만들었다",
+    "김치 담그는 법을 안다",
 ]
 
 
@@ -117,6 +118,7 @@ def test_a_natural_question_finds_its_fact_first(known, companion, question, ans
         "코끼리는 어디 살아?",
         "사과 가격은 얼마야?",
         "오늘 환율 알려줘",
+        "파이썬으로 정렬하는 법",
         "",
         "?!",
         'AND "NEAR( * -',
