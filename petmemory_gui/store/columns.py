@@ -93,19 +93,28 @@ class Columns:
         return [count.tolist() for count in counts]
 
     @cached_property
+    def first_recorded(self) -> int:
+        return int(
+            min(
+                times.min(initial=OPEN)
+                for times in (self.details.recorded_from, self.messages.recorded_range[0])
+            )
+        )
+
+    @cached_property
     def beginnings(self) -> tuple[int, int] | None:
         """The earliest time of all, and the time from which most of the store dates. None if it is empty."""
         tables = [table for table in (self.messages, self.details) if len(table)]
         if not tables:
             return None
-        firsts = [int(self.details.recorded_from.min(initial=OPEN))]
-        firsts.append(int(self.messages.recorded_range[0].min(initial=OPEN)))
         # A birthday, or a chat with a broken date, must not squeeze the rest into a corner.
         chats = self.details.valid_from[self.details.of_kind[0]]
         dates = max(self.messages.valid_from, chats, key=len)
         dates = dates if len(dates) else self.details.valid_from
         usual = int(dates[len(dates) // 50])
-        return min(*firsts, *(int(table.valid_from[0]) for table in tables)), min(usual, *firsts)
+        return min(self.first_recorded, *(int(table.valid_from[0]) for table in tables)), min(
+            usual, self.first_recorded
+        )
 
     def _prepared(self) -> Self:
         """Work out on this thread what the UI thread would otherwise be left to."""

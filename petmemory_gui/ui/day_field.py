@@ -35,4 +35,5 @@ class DayField(QDateEdit):
             if arrow := calendar.findChild(QToolButton, f"qt_calendar_{part}month"):
                 arrow.setIcon(icon(picture, "text"))
                 arrow.setAccessibleName(name)
+        calendar.setContentsMargins(0, 0, 6, 0)
         calendar.setMinimumSize(QSize(21, 19) * self.fontInfo().pixelSize())  # its own hint cuts off a week

@@ -46,6 +46,10 @@ class Preferences(QObject):
     def side(self) -> Side:
         return Side(self._one_of("side", *Side) or Side.THEN)
 
+    @property
+    def has_side(self) -> bool:
+        return self._one_of("side", *Side) is not None
+
     def set_side(self, side: Side) -> None:
         if side is not self.side:
             self._settings.setValue("side", side.value)

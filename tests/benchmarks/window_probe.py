@@ -14,6 +14,7 @@ import apsw
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
+from petmemory_gui.formats.options import ImportOptions
 from petmemory_gui.memory.erasure import Selection
 from petmemory_gui.memory.times import to_micros
 from petmemory_gui.store import erasure, reading
@@ -26,6 +27,7 @@ from petmemory_gui.ui.main_window import MainWindow
 from petmemory_gui.ui.preferences import Preferences
 from petmemory_gui.ui.state import Side
 from petmemory_gui.ui.theme import apply_theme
+from tests.benchmarks.learning import write_export
 from tests.benchmarks.window_stores import sentence
 
 HOLD_LOCK = (
@@ -176,14 +178,14 @@ class Probe:
         return {"idle_percent": (time.process_time() - began) / 4 * 100}
 
     def stalls(self):
-        chance, chats, searches = random.Random(), self.scratch / "chats.json", []
-        lines = ({"role": "user", "content": f"{sentence(chance)} zebra"} for _ in range(20_000))
-        chats.write_text(json.dumps({"messages": list(lines)}), encoding="utf-8")
+        chance, chats, searches = random.Random(3), self.scratch / "conversations.json", []
+        texts = [f"{sentence(chance)} zebra" for _ in range(10_000)]
+        write_export(chats, texts[::2], texts[1::2], len(texts))
         for search in ("w", "weather", "케이크", "n123", ""):
             self.state.set_search(search)
             searches.append(self.until_loaded())
         jobs = {
-            "import": lambda job: run_import(job.db, [chats]),
+            "import": lambda job: run_import(job.db, [chats], ImportOptions(bring_back_erased=True)),
             "erase": lambda job: erasure.erase(job.db, Selection(matching="zebra"), "DELETE"),
             "export": lambda job: export(job.db, self.scratch / "part.csv", View(companion="Bori")),
         }

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QMenu, QMessageBox, QWidget
 from petmemory_gui import Kind
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.lock import StoreLock
+from petmemory_gui.transfer.importing import run_import
 from petmemory_gui.ui.i18n import use_language
-from petmemory_gui.ui.state import Page
+from petmemory_gui.ui.state import Page, Side
 from tests.ui.driving import click, click_row, drag_to, lock_held_elsewhere, rows, shown_text
 
 
@@ -156,6 +157,15 @@ def test_a_dropped_file_goes_to_import(window, tmp_path, qtbot):
     window.dropEvent(drop)
     assert drop.dropAction() == Qt.DropAction.CopyAction
     qtbot.waitUntil(lambda: "CSV" in shown_text(open_dialogs(window)[0]), timeout=30_000)
+
+
+def test_old_chats_imported_elsewhere_flip_the_switch_only_once(db, tmp_path, open_window):
+    (tmp_path / "old.csv").write_text("text,valid_from\nLikes tea,2020-01-01T10:00Z\n")
+    run_import(db, [tmp_path / "old.csv"])
+    window = open_window()
+    assert window.context.state.side is Side.TRUE
+    click(window, "What it knew then")
+    assert open_window().context.state.side is Side.THEN
 
 
 def test_new_messages_are_learned_from_in_the_background(window, store, qtbot):

@@ -3,12 +3,13 @@
 from PySide6.QtCore import QDate, QSignalBlocker, Qt
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
-from petmemory_gui.memory.times import end_of_day, from_micros, to_micros
+from petmemory_gui.memory.times import DAY, end_of_day, from_micros, to_micros
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import Sentence, button, frame, icon_button, label, tooltip
 from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.slider.track import TimeSlider
 from petmemory_gui.ui.state import Side
 from petmemory_gui.ui.timeline.source import TimelineSource
@@ -52,6 +53,8 @@ class TimeBar(QWidget):
         layout.addWidget(self.slider)
 
         source.listing_changed.connect(self._show_time)
+        self._preferences = context.preferences
+        source.columns_changed.connect(self._flip_for_old_chats)
         self._worker.status_changed.connect(self._show_status)
         self._show_time()
         self._show_status()
@@ -78,6 +81,24 @@ class TimeBar(QWidget):
             group.addButton(segment)
             layout.addWidget(segment)
         return switch
+
+    def _flip_for_old_chats(self) -> None:
+        """As the Import dialog does, for chats that came by the command line: it knew nothing back then."""
+        whole = self._source.whole
+        if self._preferences.has_side or not whole or not whole.beginnings:
+            return
+
+        def has_imports(job: Job) -> bool:
+            from petmemory_gui.store.imports import list_imports
+
+            return bool(list_imports(job.db))
+
+        def flip(is_imported: bool) -> None:
+            if is_imported and not self._preferences.has_side:
+                self._state.set_side(Side.TRUE)
+
+        if whole.beginnings[1] < whole.first_recorded - DAY:
+            self._worker.read(has_imports, flip, owner=self)
 
     def _go_to_day(self, day: QDate) -> None:
         is_past = day < dates.to_qdate(from_micros(self._source.now))
