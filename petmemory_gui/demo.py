@@ -28,7 +28,7 @@ COMPANIONS = {"en": "Mochi", "ko": "모찌"}
 _BY_THE_PERSON = ("end", "retract", "pin", "private", "allow", "reviewed")
 _AWAY = range(299, 372)  # days ago: the move, which the companion never heard of
 _BETWEEN_LINES = timedelta(seconds=40)
-_RECALLED = 4
+_RECALLED = (6, 10, 20)  # as few as hold the answer, so that a reply is easy to take in
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,9 +121,12 @@ class _Player:
         names, text = line.removeprefix("reply ").split(" | ")
         question = self._last_heard()
         just_before = self._said[0].valid_from - _BETWEEN_LINES  # or the question would find itself
-        found = store.recall(question.text, limit=_RECALLED, known_at=just_before, companion=self._companion)
         meant = {self._facts[name] for name in names.split()}
-        used = [version for version in (*found.versions, *found.pinned) if version.memory_id in meant]
+        for limit in _RECALLED:
+            found = store.recall(question.text, limit=limit, known_at=just_before, companion=self._companion)
+            used = {version for version in (*found.versions, *found.pinned) if version.memory_id in meant}
+            if len(used) == len(meant):
+                break
         with store.batch():
             self._say(store, at, text, ASSISTANT)
             store.record_decision(found, reply=text, used=used)

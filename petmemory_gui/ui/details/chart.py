@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +15,7 @@ from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.theme import colours, font
 
 _MOST_DRAWN = 120
+_CROSS_MS = 40  # the cross keeps up with the eye, without a repaint for every step
 _INKS = ("relationship", "success", "accent", "danger")
 _LEAD_IN = 0.05  # room before the first date, where the slider can be too
 _LABELLED_BY_DAY = 120  # days
@@ -57,6 +58,8 @@ class HistoryChart(QWidget):
         self._picture: QPixmap | None = None
         self._plot = QRectF()
         self.cross: QPoint | None = None
+        self._moving = QTimer(self, singleShot=True, interval=_CROSS_MS)
+        self._moving.timeout.connect(self._move_cross)
         self.setAccessibleName(tr("History chart"))
         self.setAccessibleDescription(tr("The list below tells the same history."))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -78,8 +81,8 @@ class HistoryChart(QWidget):
 
     def point_at(self, valid_at: datetime | None, known_at: datetime | None) -> None:
         self._cutoffs = valid_at, known_at
-        if self._picture is not None and self._cross() != self.cross:
-            self.update()
+        if self._picture is not None and not self._moving.isActive():
+            self._moving.start()
 
     def box_of(self, version: Version) -> QRectF:
         top_left = self._point(version.valid_from, version.recorded_to)
@@ -114,6 +117,10 @@ class HistoryChart(QWidget):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colours().warning))
                 painter.drawEllipse(QPointF(x + 0.5, y + 0.5), 4, 4)
+
+    def _move_cross(self) -> None:
+        if self._cross() != self.cross:
+            self.update()
 
     def _redraw(self) -> None:
         self._picture = None

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from petmemory_gui.memory.access import Mark
 from petmemory_gui.memory.life import Event, Outcome
-from petmemory_gui.memory.version import Precision, Reason, Version
+from petmemory_gui.memory.version import Kind, Precision, Reason, Version
 from petmemory_gui.ui.controls import one_line
 from petmemory_gui.ui.dates import day_text, moment_text
 from petmemory_gui.ui.details.dossier import Dossier
@@ -99,6 +99,8 @@ def _when_learned(version: Version) -> str:
         return tr("Imported from {file} on {day}.", file=one_line(source.file, 80), day=day)
     if source.import_id:
         return tr("Imported on {day}.", day=day)
+    if source.app and version.kind is not Kind.CONVERSATION:
+        return tr("Learned on {day}, through {app}.", day=day, app=one_line(source.app, 80))
     if source.app:
         return tr("Saved by {app} on {day}.", app=one_line(source.app, 80), day=day)
     if version.is_message or version.is_summary:

@@ -35,12 +35,12 @@ class AppsPage(LiveView[_Connected]):
         self._status = label("", "muted", wrap=True)
         self.apps = RowList[App | None](tr("Connected apps"), _describe, _identity)
         self.access = AppAccess(context)
-        self.setup = AppSetup(context)
+        self._setup: AppSetup | None = None  # made on first use: finding a fixed-width font is slow
+        self._detail = column(self.access)
         title = line(label(tr("Connected apps"), "title"), None, self._pause)
-        both = list_and_detail(self.apps, boxed(column(self.access, self.setup)))
+        both = list_and_detail(self.apps, boxed(self._detail))
         top = column(title, self._status, margins=PAGE_TOP, spacing=0)
         column(top, rule(), both, spacing=0, on=self).setStretchFactor(both, 1)
-        self.setup.hide()
         self.setFocusProxy(self.apps)
         self.apps.picked.connect(self._show_chosen)
 
@@ -69,7 +69,11 @@ class AppsPage(LiveView[_Connected]):
 
     def _show_chosen(self) -> None:
         app = next(iter(self.apps.chosen), None)
-        self.setup.setVisible(app is None)
+        if app is None and self._setup is None:
+            self._setup = AppSetup(self.context)
+            self._detail.addWidget(self._setup)
+        if self._setup:
+            self._setup.setVisible(app is None)
         self.access.setVisible(app is not None)
         self.access.show_app(app)
 

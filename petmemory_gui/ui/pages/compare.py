@@ -15,12 +15,14 @@ from petmemory_gui.store.reading import history
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import EmptyState, button, label, one_line, rule
 from petmemory_gui.ui.dates import day_text, to_qdate, zone
-from petmemory_gui.ui.dialogs.fields import DayField, today
+from petmemory_gui.ui.day_field import DayField
+from petmemory_gui.ui.dialogs.fields import today
 from petmemory_gui.ui.i18n import number, tr, trn
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.parts.describing import dotted, held_text, quoted
 from petmemory_gui.ui.parts.layouts import PAGE_TOP, column, line
 from petmemory_gui.ui.parts.live import LiveView
+from petmemory_gui.ui.parts.navigation import act_like_the_timeline
 from petmemory_gui.ui.parts.row import Heading, Row
 from petmemory_gui.ui.parts.row_list import RowList
 from petmemory_gui.ui.state import Page, Picked, Side
@@ -69,6 +71,7 @@ class ComparePage(LiveView[_Compared]):
         self._follow_slider()
         for each in (self.since, self.until):
             each.dateChanged.connect(self._start_over)
+        act_like_the_timeline(self.changes, context)
         self.changes.picked.connect(self._on_picked)
         self.changes.activated.connect(self._load_more)
         self.changes.clicked.connect(self._load_more)

@@ -17,6 +17,7 @@ from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.parts.describing import dotted, duration_text, start_day
 from petmemory_gui.ui.parts.layouts import column
 from petmemory_gui.ui.parts.live import LiveView
+from petmemory_gui.ui.parts.navigation import act_like_the_timeline
 from petmemory_gui.ui.parts.row import Heading, Row
 from petmemory_gui.ui.parts.row_list import RowList
 from petmemory_gui.ui.state import Page, Picked, Side
@@ -48,6 +49,7 @@ class KnownPage(LiveView[_Known]):
         column(self.facts, self._empty, on=self)
         self._empty.hide()
         self.setFocusProxy(self.facts)
+        act_like_the_timeline(self.facts, context)
         self.facts.picked.connect(self._on_picked)
         self.facts.end_reached.connect(self._load_more)
         self.state.time_changed.connect(self.catch_up)

@@ -1,50 +1,26 @@
-"""One reply: what it was given then, beside what the same question gets now."""
+"""One reply: its question and its words, with the slider at its moment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from petmemory_gui.memory.decision import Decision, Evidence, Fate, Replay, Rerun
+from petmemory_gui.memory.decision import Decision
 from petmemory_gui.memory.errors import UnknownMemory
-from petmemory_gui.memory.recollection import Withheld, Withholding
-from petmemory_gui.memory.version import Version
-from petmemory_gui.store.decisions_replay import replay
+from petmemory_gui.store import decisions_listing
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import EmptyState, frame, label, one_line, set_role
+from petmemory_gui.ui.controls import EmptyState, one_line
 from petmemory_gui.ui.dates import day_text, local_day, moment_text
-from petmemory_gui.ui.i18n import tr, trn
+from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.jobs import Job
-from petmemory_gui.ui.parts.describing import dotted, memory_row, quoted, reply_title
-from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, column, line, scrolling
+from petmemory_gui.ui.pages.evidence import EvidenceView
+from petmemory_gui.ui.parts.describing import dotted, reply_title
+from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, column, scrolling
 from petmemory_gui.ui.parts.live import LiveView
-from petmemory_gui.ui.parts.navigation import ReplyChoice, show_memory
-from petmemory_gui.ui.parts.row import PAD, Row
-from petmemory_gui.ui.parts.row_stack import RowStack
+from petmemory_gui.ui.parts.navigation import ReplyChoice
 from petmemory_gui.ui.parts.text_block import TextBlock, excerpt
 from petmemory_gui.ui.state import Side
 
-_MISTAKES = (Fate.CORRECTED, Fate.RETRACTED)
-_MISTAKES_NAMED = 3
 
-
-@dataclass(frozen=True, slots=True)
-class _Today:
-    version: Version
-    is_new: bool
-    is_pinned: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Replayed:
-    """A replay without the moment it was run at, which would make every answer differ from the last."""
-
-    decision: Decision
-    evidence: tuple[Evidence, ...]
-    rerun: Rerun
-    today: tuple[_Today, ...] | None
-
-
-class ReplayView(LiveView[_Replayed | None]):
+class ReplayView(LiveView[Decision | None]):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._choice = ReplyChoice.of(self.state)
@@ -52,27 +28,10 @@ class ReplayView(LiveView[_Replayed | None]):
         self._when = TextBlock(tr("When"), "muted")
         self._question = TextBlock(tr("Question"), "quote", tab_stop=True)
         self._reply = TextBlock(tr("Reply"), "heading", tab_stop=True)
-        self._mistakes = TextBlock(tr("What happened later"), "warning", tab_stop=True)
-        self._warning = frame("note-warning")
-        column(self._mistakes, margins=(PAD, 8, PAD, 8), on=self._warning)
-        self._verdict = label("", "small", wrap=True)
-        self.then = RowStack(_then_row, self._open_then, first=12, lines=3, fill=_then_fill)
-        self.now = RowStack[_Today](_now_row, self._open_now, first=12, lines=3, fill=lambda _: "panel")
-        self._then_note, self._now_note = label("", "small", wrap=True), label("", "small", wrap=True)
-        sides = line(spacing=8)
-        for title, stack, note in (
-            (tr("What it had then"), self.then, self._then_note),
-            (tr("What it would get now"), self.now, self._now_note),
-        ):
-            heading = label(title, "strong", wrap=True)
-            for each in (heading, note):
-                each.setContentsMargins(PAD, 2, 0, 0)
-                each.setMinimumWidth(1)
-            sides.addLayout(column(heading, stack, note, None, spacing=4), 1)
-        words = column(self._when, self._question, self._reply, self._verdict, margins=BESIDE_ROWS, spacing=8)
+        self.evidence = EvidenceView(context)
+        words = column(self._when, self._question, self._reply, margins=BESIDE_ROWS, spacing=8)
         self._area = scrolling(
-            tr("The reply and its memories"),
-            column(words, self._warning, sides, None, margins=(10, 14, 10, 10), spacing=10),
+            tr("The reply and its memories"), column(words, self.evidence, None, margins=(10, 14, 10, 10))
         )
         self._hint = EmptyState(
             tr("Why did it say that?"), tr("Pick a reply to see the memories it had at that moment.")
@@ -81,25 +40,33 @@ class ReplayView(LiveView[_Replayed | None]):
         self._area.hide()
         self._choice.changed.connect(self._on_choice)
 
-    def question(self) -> Callable[[Job], _Replayed | None]:
+    def question(self) -> Callable[[Job], Decision | None]:
         decision_id = self._choice.decision_id
 
-        def read(job: Job) -> _Replayed | None:
+        def read(job: Job) -> Decision | None:
             try:
-                return None if decision_id is None else _steady(replay(job.db, decision_id))
+                return None if decision_id is None else decisions_listing.decision(job.db, decision_id)
             except UnknownMemory:  # erased with everything else
                 return None
 
         return read
 
-    def present(self, answer: _Replayed | None) -> None:
+    def present(self, answer: Decision | None) -> None:
         self._area.setVisible(answer is not None)
         self._hint.setVisible(answer is None)
+        self.evidence.ask(answer.id if answer else None)
         if answer is None:
             self._choice.decision_id = None
             self.drop_text()
-            return
-        decision = answer.decision
+        else:
+            self._show_words(answer)
+            self._travel()
+
+    def drop_text(self) -> None:
+        for block in (self._when, self._question, self._reply):
+            block.say("")
+
+    def _show_words(self, decision: Decision) -> None:
         self._when.say(_circumstances(decision))
         self._question.say(excerpt(decision.question or ""))
         if decision.reply:
@@ -111,148 +78,21 @@ class ReplayView(LiveView[_Replayed | None]):
                 tr("The app did not say what it replied.") if decision.question else reply_title(decision),
                 "muted",
             )
-        mistakes = _mistakes_text(answer.evidence)
-        self._mistakes.say(mistakes)
-        self._warning.setVisible(bool(mistakes))
-        self._verdict.setText(_verdict(answer.rerun))
-        set_role(self._verdict, "warning" if answer.rerun is Rerun.DIFFERS else "small")
-        self.then.show_items("", sorted(answer.evidence, key=lambda piece: not piece.used))
-        self.now.show_items("", answer.today or ())
-        self._then_note.setText(_gaps_text(answer))
-        nothing = (
-            tr("Without the question, there is nothing to ask.") if answer.today is None else tr("Nothing.")
-        )
-        self._now_note.setText("" if answer.today else nothing)
-        self._travel()
-
-    def drop_text(self) -> None:
-        for block in self.findChildren(TextBlock):
-            block.say("")
-        self.then.clear()
-        self.now.clear()
 
     def _on_choice(self) -> None:
         self._is_travel_due = True
-        self.then.fold()
-        self.now.fold()
         self._area.verticalScrollBar().setValue(0)
         self._travel()
         self.refresh()
 
     def _travel(self) -> None:
-        if self._is_travel_due and self.shown and self.shown.decision.id == self._choice.decision_id:
+        if self._is_travel_due and self.shown and self.shown.id == self._choice.decision_id:
             self._is_travel_due = False
             self.state.set_side(Side.THEN)
-            self.state.set_moment(self.shown.decision.at)
-
-    def _open_then(self, piece: Evidence) -> None:
-        self._is_travel_due = True
-        self._travel()
-        show_memory(self.state, piece.version)
-
-    def _open_now(self, today: _Today) -> None:
-        self.state.set_moment(None)
-        show_memory(self.state, today.version)
-
-
-def _steady(played: Replay) -> _Replayed:
-    today = None
-    if played.today is not None:
-        had = {(piece.version.memory_id, piece.version.text) for piece in played.evidence}
-        pinned = set(played.today.pinned)
-        today = tuple(
-            _Today(version, (version.memory_id, version.text) not in had, version in pinned)
-            for version in dict.fromkeys([*played.today.versions, *played.today.pinned])
-        )
-    return _Replayed(played.decision, played.evidence, played.rerun, today)
+            self.state.set_moment(self.shown.at)
 
 
 def _circumstances(decision: Decision) -> str:
     is_about_the_past = local_day(decision.valid_at) < local_day(decision.at) - timedelta(1)
     about = tr("asked about {day}", day=day_text(decision.valid_at)) if is_about_the_past else None
     return dotted(decision.app and one_line(decision.app, 60), moment_text(decision.at), about)
-
-
-def _mistakes_text(evidence: tuple[Evidence, ...]) -> str:
-    mistakes = [piece for piece in evidence if piece.fate in _MISTAKES and piece.used is not False]
-    lines = []
-    for piece in mistakes[:_MISTAKES_NAMED]:
-        old, new = quoted(piece.version.text), piece.successor
-        if piece.fate is Fate.CORRECTED and new:
-            day, right = day_text(new.recorded_from), quoted(new.text)
-            lines.append(
-                tr("It relied on {old}, which was corrected on {day} to {new}.", old=old, day=day, new=right)
-            )
-        else:
-            lines.append(tr("It relied on {old}, which is no longer used.", old=old))
-    return "\n".join(lines)
-
-
-def _verdict(rerun: Rerun) -> str:
-    return {
-        Rerun.AGREES: tr("✓ Checked: asking again as of that moment finds the same memories."),
-        Rerun.NO_QUESTION: tr("Without the question, this cannot be checked by asking again."),
-        Rerun.ERASED_SINCE: tr("Asking again as of that moment finds other memories: some have been erased."),
-        Rerun.PERMISSIONS_CHANGED: tr(
-            "Asking again as of that moment finds other memories: what the app may read has changed."
-        ),
-        Rerun.RANKING_CHANGED: tr(
-            "Asking again as of that moment finds other memories: PetMemory now searches differently."
-        ),
-        Rerun.DIFFERS: tr("Asking again as of that moment finds other memories, for no known reason."),
-    }[rerun]
-
-
-def _gaps_text(answer: _Replayed) -> str:
-    decision = answer.decision
-    lines = [_withheld_text(withheld) for withheld in decision.withheld]
-    if decision.erased:
-        lines.insert(
-            0, trn(decision.erased, "{count} memory has been erased.", "{count} memories have been erased.")
-        )
-    elif not answer.evidence:
-        lines.insert(0, tr("Nothing."))
-    return "\n".join(lines)
-
-
-def _withheld_text(withheld: Withheld) -> str:
-    why = {
-        Withholding.PRIVATE: tr("private"),
-        Withholding.FORGOTTEN: tr("an app had asked to forget"),
-        Withholding.KIND_NOT_ALLOWED: tr("a kind this app may not read"),
-    }[withheld.why]
-    return trn(
-        withheld.count,
-        "{count} memory was withheld: {why}.",
-        "{count} memories were withheld: {why}.",
-        why=why,
-    )
-
-
-def _then_row(piece: Evidence) -> Row:
-    row, successor = memory_row(piece.version), piece.successor
-    badge = {
-        Fate.STANDS: "",
-        Fate.CHANGED: tr("Changed since"),
-        Fate.ENDED: tr("Ended since"),
-        Fate.CORRECTED: tr("Corrected later"),
-        Fate.RETRACTED: tr("No longer used"),
-    }[piece.fate]
-    used = tr("Used in the reply") if piece.used else None
-    caption = dotted(used, tr("Pinned") if piece.pinned else None, row.caption)
-    if successor and piece.fate is Fate.CHANGED:
-        caption = dotted(caption, tr("now {new}", new=quoted(successor.text, 60)))
-    if not piece.intact:
-        return replace(row, caption=caption, badge=tr("Damaged"), badge_ink="danger")
-    ink = "warning" if piece.fate in _MISTAKES else "muted"
-    return replace(row, caption=caption, badge=badge, badge_ink=ink)
-
-
-def _then_fill(piece: Evidence) -> str:
-    return "selected" if piece.used else "panel"
-
-
-def _now_row(today: _Today) -> Row:
-    row = memory_row(today.version)
-    caption = dotted(tr("Pinned") if today.is_pinned else None, row.caption)
-    return replace(row, caption=caption, badge=tr("New") if today.is_new else "", badge_ink="success")

@@ -73,7 +73,8 @@ class RepliesPage(LiveView[list[_Listed]]):
         self.replies.fill(entries)
         if is_first and self.replies.currentIndex().isValid():
             self.replies.scrollTo(self.replies.currentIndex(), RowList.ScrollHint.PositionAtCenter)
-        has_any = bool(answer) or self._choice.decision_id is not None
+        # A reply opened from another page may be one that the companion filter leaves out.
+        has_any = bool(answer) or bool(self._choice.decision_id and self.state.companion)
         self._both.setVisible(has_any)
         self._empty.setVisible(not has_any)
 

@@ -59,6 +59,7 @@ class ReviewPage(LiveView[list[Item]]):
             shortcut.activated.connect(lambda answer=answer: self.answer(answer))
         self.waiting.picked.connect(self._offer)
         self.waiting.doubleClicked.connect(lambda: self.answer(Answer.EDIT))
+        self.waiting.menu_asked.connect(self.bar.show_menu)
         self.bar.answered.connect(self.answer)
         self.bar.edited.connect(self._accept_edit)
         self.bar.edit_left.connect(self.waiting.setFocus)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from petmemory_gui.memory.limits import MAX_TEXT
 from petmemory_gui.memory.suggestion import Action, Suggestion
@@ -100,6 +100,15 @@ class ReviewBar(QWidget):
         self._about.say(_about(only) if only else _about_several(chosen))
         quote = only.quote if isinstance(only, Suggestion) else only.version.text if only else ""
         self._quote.say(one_line(quote, 240))
+
+    def show_menu(self, place: QPoint) -> None:
+        """The same answers, where the pointer is."""
+        if offered := [each for each in self._buttons.values() if each.isVisible()]:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for each in offered:
+                menu.addAction(each.text()).triggered.connect(each.click)
+            menu.popup(place)
 
     def edit(self, suggestion: Suggestion) -> None:
         self._editing = suggestion.id

@@ -26,7 +26,7 @@ class LiveView(QWidget, Generic[T]):
         self._saves = 0
         self._is_redraw_due = True
         self.state.store_changed.connect(self.catch_up)
-        self.state.erased.connect(self._on_erased)
+        self.state.erased.connect(self.forget)
 
     def question(self) -> Callable[[Job], T]:
         """The read to run on the worker. It must take what it needs from the widgets now."""
@@ -70,6 +70,12 @@ class LiveView(QWidget, Generic[T]):
         self._saves += 1
         self.context.worker.save(work, lambda _: finish(None), owner=self, on_error=finish)
 
+    def forget(self) -> None:
+        self.shown = None
+        self._is_redraw_due = True
+        self.drop_text()
+        QToolTip.hideText()
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self._is_stale:
@@ -93,9 +99,3 @@ class LiveView(QWidget, Generic[T]):
     def _report(self, error: StoreError) -> None:
         if not isinstance(error, Cancelled):
             self.context.worker.failed.emit(error)
-
-    def _on_erased(self) -> None:
-        self.shown = None
-        self._is_redraw_due = True
-        self.drop_text()
-        QToolTip.hideText()

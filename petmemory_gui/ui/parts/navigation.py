@@ -1,9 +1,16 @@
 """Going from one view to something in another."""
 
+from typing import TypeVar
+
 from PySide6.QtCore import QObject, Signal
 
 from petmemory_gui.memory.version import Version
+from petmemory_gui.ui.commands import Commands
+from petmemory_gui.ui.context import Context
+from petmemory_gui.ui.parts.row_list import RowList
 from petmemory_gui.ui.state import Page, ViewState
+
+T = TypeVar("T")
 
 
 class ReplyChoice(QObject):
@@ -22,6 +29,13 @@ class ReplyChoice(QObject):
     def choose(self, decision_id: str) -> None:
         self.decision_id = decision_id
         self.changed.emit()
+
+
+def act_like_the_timeline(memories: RowList[T], context: Context) -> None:
+    """Give a list of memories the window's own menu and keys for the selection."""
+    if commands := context.window.findChild(Commands):
+        memories.addActions([commands.copy, commands.erase_selected])
+        memories.menu_asked.connect(commands.show_row_menu)
 
 
 def show_reply(state: ViewState, decision_id: str) -> None:

@@ -9,10 +9,11 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -48,6 +49,7 @@ class RowList(QTableView, Generic[T]):
 
     picked = Signal()  # by the person
     end_reached = Signal()
+    menu_asked = Signal(QPoint)
 
     def __init__(
         self,
@@ -97,6 +99,7 @@ class RowList(QTableView, Generic[T]):
     def fill(self, entries: Sequence[T | Heading]) -> None:
         position = self.verticalScrollBar().value()
         self._is_filling = True
+        self._model.replace(())  # a table keeps its row heights across a reset that leaves it any rows
         self._model.replace(entries)
         self.verticalHeader().setDefaultSectionSize(two_line_height())
         height = heading_height()
@@ -137,6 +140,12 @@ class RowList(QTableView, Generic[T]):
             self._go_to_edge(is_last=False)
         else:
             super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        place = event.globalPos()
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and self.currentIndex().isValid():
+            place = self.viewport().mapToGlobal(self.visualRect(self.currentIndex()).center())
+        self.menu_asked.emit(place)
 
     def copy(self) -> None:
         if chosen := self.chosen:

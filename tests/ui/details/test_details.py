@@ -32,7 +32,7 @@ def test_a_mistake_tells_its_dates_source_correction_and_replies(story, show):
     for expected in (
         "Relationship",
         f"True since {day_text(noon(3, 2))}.",
-        f"Saved by Mochi & <b>co</b> on {day_text(noon(3, 2))}.",
+        f"Learned on {day_text(noon(3, 2))}, through Mochi & <b>co</b>.",
         "Back in Seoul at last!",
         f"Corrected on {day_text(noon(4, 20))}: “Lives in Busan”, since {day_text(noon(1, 5))}.",
         "Used in 1 reply",

@@ -1,7 +1,9 @@
 from datetime import timedelta
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication
 
 from petmemory_gui import Kind
 from petmemory_gui.ui.dates import day_text, to_qdate
@@ -63,6 +65,21 @@ def test_the_keyboard_skips_headings_and_the_details_follow_a_change(story, stor
     assert window.details.shown.version.text == "Drinks water"
     type_key(Qt.Key.Key_Home)
     assert [fact.version.text for fact in page.facts.chosen] == ["Lives with a secret"]
+
+
+def test_a_fact_has_the_timelines_menu_and_keys(story, window, settle):
+    page = visit(window, settle, Page.KNOWN)
+    pick(page.facts, "Drinks tea")
+    type_key(Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    settle(window.context)
+    assert QApplication.clipboard().text() == "Drinks tea"
+    QApplication.sendEvent(
+        page.facts, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, QPoint(), QPoint())
+    )
+    settle(window.context)
+    menu = QApplication.activePopupWidget()
+    assert "It was wrong…" in [action.text() for action in menu.actions()]
+    menu.close()
 
 
 def test_many_facts_come_a_batch_at_a_time(store, open_window, settle):

@@ -1,4 +1,5 @@
 import json
+import threading
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
@@ -7,6 +8,7 @@ from petmemory_gui import ClearScope, Kind
 from petmemory_gui.memory.apps import Way
 from petmemory_gui.store.apps import note_read
 from petmemory_gui.ui.dates import day_text
+from petmemory_gui.ui.pages import evidence
 from petmemory_gui.ui.state import Page, Side
 from tests.ui.driving import lock_held_elsewhere
 from tests.ui.pages.driving import buttons, listed, pick, press, type_key, visit, words
@@ -26,9 +28,9 @@ def test_a_reply_moves_the_slider_and_sets_then_beside_now(story, window, settle
     page = open_reply(window, settle)
     assert (state.moment, state.side) == (story.decision.at, Side.THEN)
     assert "Corrected later" in listed(page.replies)[1]
-    assert "Lives in Seoul, Corrected later, Used in the reply" in words(page.replay.then)
-    assert "Lives in Busan, New" in words(page.replay.now)
-    assert "Lives in Seoul" not in words(page.replay.now)
+    assert "Lives in Seoul, Corrected later, Used in the reply" in words(page.replay.evidence.then)
+    assert "Lives in Busan, New" in words(page.replay.evidence.now)
+    assert "Lives in Seoul" not in words(page.replay.evidence.now)
     for expected in ("was corrected on", "finds the same memories", "1 memory was withheld: private."):
         assert expected in words(page)
     assert "secret" not in words(page)
@@ -44,8 +46,25 @@ def test_a_new_reply_appears_without_moving_the_slider(story, app, window, settl
     assert window.context.state.is_now
 
 
+def test_a_slow_replay_holds_up_neither_the_slider_nor_the_next_reply(
+    story, app, window, settle, monkeypatch, qtbot
+):
+    later = app.record_decision(app.recall("tea?"), reply="Tea it is.")
+    gate, replay = threading.Event(), evidence.replay
+    monkeypatch.setattr(evidence, "replay", lambda *asked: gate.wait(60) and replay(*asked))
+    page, state = visit(window, settle, Page.REPLIES), window.context.state
+    for decision in (later, story.decision):
+        type_key(Qt.Key.Key_Down)
+        qtbot.waitUntil(lambda at=decision.at: state.moment == at, timeout=60_000)
+        assert decision.reply in words(page.replay)
+        assert "Asking again…" in words(page.replay)
+    gate.set()
+    settle(window.context)
+    assert "Lives in Seoul" in words(page.replay.evidence.then)
+
+
 def test_evidence_opens_on_the_timeline(story, window, settle):
-    press(open_reply(window, settle).replay.then, "Lives in Seoul")
+    press(open_reply(window, settle).replay.evidence.then, "Lives in Seoul")
     settle(window.context)
     assert window.context.state.page is Page.TIMELINE
     assert window.details.shown.version.id == story.seoul.id

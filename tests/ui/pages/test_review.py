@@ -135,3 +135,12 @@ def test_a_request_to_forget_is_erased_only_through_the_dialog_or_restored(revie
     settle(page.context)
     assert app.query(search="stamps")
     assert "Requests to forget" not in words(page)
+
+
+def test_a_row_that_moves_up_to_where_a_heading_was_has_its_full_height(review, store, app, settle):
+    app.forget(store.remember(Kind.PREFERENCE, "Collects stamps").memory_id)
+    page = review("I love jazz.", "I love mangoes.")
+    heading, row = map(page.waiting.rowHeight, (0, 1))
+    press(page, "Restore")
+    settle(page.context)
+    assert list(map(page.waiting.rowHeight, range(3))) == [heading, row, row]
