@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Self
 
 from petmemory_gui.memory.access import ForgetRequest, Mark, Permission
 from petmemory_gui.memory.erasure import ClearScope, Preview, Receipt, Selection
-from petmemory_gui.memory.errors import PermissionDenied
+from petmemory_gui.memory.errors import InvalidInput, PermissionDenied
 from petmemory_gui.memory.limits import checked_name
 from petmemory_gui.memory.version import USER, Kind, Version
 from petmemory_gui.store import browsing, erasure, permissions, reading
@@ -76,8 +76,12 @@ class MemoryStore:
     @contextmanager
     def batch(self) -> Iterator[Self]:
         """This thread's writes inside it share one system time, and are saved together or not at all."""
-        with self._database.write():
-            yield self
+        with self._database.write() as transaction:
+            try:
+                yield self
+            except BaseException:
+                transaction.is_broken = True  # an outer batch must not save half of this one
+                raise
 
     def add_message(
         self,
@@ -197,6 +201,8 @@ class MemoryStore:
 
     def sources(self, version: Version) -> list[Version]:
         """The memories, usually messages, that this version was learned from."""
+        if not isinstance(version, Version):
+            raise InvalidInput("{name} must be a {wanted}.", name="version", wanted="Version")
         with self._database.read() as snapshot:
             cited = browsing.learned_from(snapshot, version)
             return [source for source in cited if reading.history(snapshot, source.memory_id, self._caller)]

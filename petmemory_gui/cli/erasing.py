@@ -21,7 +21,6 @@ from petmemory_gui.memory.erasure import ClearScope, Preview, Selection, Tally, 
 from petmemory_gui.memory.errors import StorageUnavailable
 from petmemory_gui.store import byte_search, erasure
 from petmemory_gui.store.database import Database
-from petmemory_gui.store.folder import resolve_folder
 
 _SCRUB_WAIT = 10.0
 _NOUNS = {
@@ -137,7 +136,7 @@ def check_gone_command(invocation: Invocation, word: str | None, as_json: bool) 
             if sys.stdin.isatty()
             else sys.stdin.buffer.read().decode(errors="replace")
         )
-    sightings = byte_search.scan(resolve_folder(invocation.folder), word)
+    sightings = byte_search.scan(invocation.existing_folder(), word)
     for sighting in sightings:
         if as_json:
             print_json(asdict(sighting))
@@ -151,11 +150,13 @@ def check_gone_command(invocation: Invocation, word: str | None, as_json: bool) 
 
 def _run(invocation: Invocation, selection: Selection, confirm: str | None, dry_run: bool) -> None:
     if dry_run:
+        invocation.existing_folder()
         _print_preview(erasure.preview(invocation.open(), selection, limit=None), selection)
         return
     if confirm is None:
         raise click.UsageError("Add --confirm DELETE to erase, or --dry-run to see what would go.")
     require_confirmation(confirm)  # before a store is even opened
+    invocation.existing_folder()
     database = invocation.open()
     receipt = erasure.erase(database, selection, confirm, progress=_show_progress)
     if not receipt.scrubbed:
@@ -185,6 +186,8 @@ def _print_preview(preview: Preview, selection: Selection) -> None:
         click.echo(f"  {version_line(version)}")
     if preview.labels:
         click.echo(f"Titles and file names that mention those words go too: {preview.labels:,}.")
+    if preview.names_a_companion:
+        click.echo("A companion has that name. To erase its memories and its name, use --companion.")
     if selection.blanks_the_store:
         click.echo("The store would be left blank: apps' permissions and earlier receipts go too.")
     if preview.linked and not selection.with_linked:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from petmemory_gui.memory.errors import StorageUnavailable
 from petmemory_gui.memory.times import end_of_day, local_zone, start_of_day
 from petmemory_gui.memory.version import Kind, Precision, Version
 
@@ -23,6 +25,15 @@ _KIND_SPELLINGS = {spelling: kind for kind in Kind for spelling in (kind.value, 
 @dataclass(frozen=True, slots=True)
 class Invocation:
     folder: str | None
+
+    def existing_folder(self) -> Path:
+        """A mistyped folder must not pass for a store that is sound, or clean."""
+        from petmemory_gui.store.folder import DATABASE_FILE, resolve_folder
+
+        folder = resolve_folder(self.folder)
+        if self.folder is not None and not any(folder.glob(f"{DATABASE_FILE}*")):
+            raise StorageUnavailable("There is no store in {path}.", path=folder)
+        return folder
 
     def open(self) -> "Database":
         """Closed when the command ends."""

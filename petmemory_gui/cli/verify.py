@@ -10,6 +10,7 @@ from petmemory_gui.store.verify import verify
 @click.pass_obj
 def verify_command(invocation: Invocation) -> None:
     """Check the database, every checksum and the hash chain."""
+    invocation.existing_folder()
     database = invocation.open()
     verdict = verify(database)
     for problem in verdict.problems:

@@ -14,6 +14,10 @@ CJK = _HANGUL + _KANA + _HAN
 CJK_RUN = re.compile(f"[{CJK}]+")
 # These stay strings until first used: ranges this wide are slow enough to compile to delay start-up.
 _LETTER = f"[^\\W_{CJK}]"
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"  # Thai, Lao, Burmese and Khmer
+_IN_WORD = (
+    f"(?:(?!{_UNSPACED}){_LETTER}|[\u0900-\u0963\u0966-\u0dff])"  # with the vowel signs of Indian scripts
+)
 _WORD = f"[{CJK}]+|{_LETTER}+"
 # SQLite takes any character newer than Unicode 6.1 for a letter, which would glue emoji on to words.
 _SYMBOLS = "[^\\w\x01-\x7f\u0300-\u036f]+"
@@ -44,10 +48,12 @@ def indexed(text: str) -> tuple[str, str]:
 
 
 def match_expression(search: str, *, as_typed: bool = False) -> str | None:
-    """An FTS5 query for all the words, or None where there is no word to look for.
+    """An FTS5 query for all the words, or None where the index cannot help.
 
     Everything is quoted, so that nothing typed is syntax. `as_typed` lets the last word be unfinished.
     """
+    if re.search(_UNSPACED, search):
+        return None
     phrases = []
     for piece in CJK_RUN.sub(r" \g<0> ", re.sub(_SYMBOLS, " ", fold(search).replace("’", "'"))).split():
         if CJK_RUN.match(piece):
@@ -66,6 +72,6 @@ def mention_pattern(name: str) -> re.Pattern[str]:
     """
     folded = fold(name).strip()
     body = r"\s+".join(re.sub("['’]", "['’]", re.escape(word)) for word in folded.split())
-    before = f"(?<!{_LETTER})" if re.match(_LETTER, folded[:1]) else ""
-    after = f"(?!{_LETTER})" if re.match(_LETTER, folded[-1:]) else ""
+    before = f"(?<!{_IN_WORD})" if re.match(_IN_WORD, folded[:1]) else ""
+    after = f"(?!{_IN_WORD})" if re.match(_IN_WORD, folded[-1:]) else ""
     return re.compile(before + body + after)

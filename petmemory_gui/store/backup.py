@@ -35,7 +35,7 @@ TABLES = {
     "spent_message": "spent_messages",
 }
 # The model's address is left out, so that no file can switch on network use.
-_STATE_KEPT = re.compile(rf"{SALT_NAME}|{READ_THROUGH}|{SUMMARISED_THROUGH}([0-9]{{1,15}})")
+_STATE_KEPT = re.compile(rf"{SALT_NAME}[.0-9a-f]*|{READ_THROUGH}|{SUMMARISED_THROUGH}([0-9]{{1,15}})")
 # Columns that hold a row of another table. Rows are never reused, so a restore shifts them.
 _REFERENCES = {
     "version": "versions",
@@ -134,10 +134,16 @@ def restore(transaction: Transaction, records: Iterable[Record]) -> None:
     transaction.at = transaction.at if last is None else max(transaction.at, last + 1)
 
 
+def is_salt(state: dict[str, Any]) -> bool:
+    return SALT_NAME in state["name"] and isinstance(state["value"], bytes) and len(state["value"]) == 16
+
+
 def _shift_state(fields: dict[str, Any], shifts: dict[str, int]) -> None:
     """How far learning has read is a version's row, and may be filed under a conversation's."""
     kept = _STATE_KEPT.fullmatch(fields["name"])
-    if kept is None or not isinstance(fields["value"], bytes if fields["name"] == SALT_NAME else int):
+    if kept is None or not (
+        is_salt(fields) or (isinstance(fields["value"], int) and SALT_NAME not in kept[0])
+    ):
         raise BadRecord
     if kept[1]:
         fields["name"] = f"{SUMMARISED_THROUGH}{int(kept[1]) + shifts.get('conversations', 0)}"

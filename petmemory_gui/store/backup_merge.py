@@ -14,7 +14,7 @@ from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.memory.limits import check_window, checked_text
 from petmemory_gui.memory.version import Note, Precision, Reason
 from petmemory_gui.store import checksums, markers
-from petmemory_gui.store.backup import BadRecord, stored_fields
+from petmemory_gui.store.backup import BadRecord, is_salt, stored_fields
 from petmemory_gui.store.connection import rows, value
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.fact import add_citations, find_fact
@@ -49,8 +49,8 @@ class Merge:
         self._db = db
         self._file, self._checksum = file, checksum
         self._bring_back = bring_back_erased
-        self._salt: bytes | None = None
-        self._markers: list[tuple[bytes]] = []
+        self._salts: list[bytes] = []
+        self._markers: list[bytes] = []
         self._conversations: dict[int, Fields] = {}
         self._marks: defaultdict[bytes, list[Fields]] = defaultdict(list)
         self._cited: defaultdict[bytes, list[bytes]] = defaultdict(list)
@@ -75,7 +75,7 @@ class Merge:
             self._save(memories[first : first + _BATCH])
         with self._db.write() as transaction:
             self._save_review(transaction)
-            self._save_markers(transaction)
+            markers.adopt(transaction, self._salts, self._markers)
 
     def _take(self, record_type: str, fields: Fields) -> list[list[Fields]]:
         if record_type == "version":
@@ -83,14 +83,10 @@ class Merge:
             if fields["kind"] == 0 and not fields["is_summary"]:
                 return [[fields]]
             self._histories[fields["memory_id"]].append(fields)
-        elif (
-            record_type == "state"
-            and fields["name"] == markers.SALT_NAME
-            and isinstance(fields["value"], bytes)
-        ):
-            self._salt = fields["value"][:16]
+        elif record_type == "state" and is_salt(fields):
+            self._salts.append(fields["value"])
         elif record_type == "marker":
-            self._markers.append((fields["digest"],))
+            self._markers.append(fields["digest"])
         elif record_type == "conversation":
             self._conversations[fields["row"]] = fields
         elif record_type == "mark" and fields["until"] is None:
@@ -164,7 +160,11 @@ class Merge:
                 self._local_ids[version["memory_id"]] = known
                 continue
             draft = self._draft(transaction, version)
-            held = find_fact(transaction, draft) if draft.kind else None
+            # Joining a fact that awaits erasure to one held here would put that one at risk too.
+            is_forgotten = any(
+                mark["mark"] == "forgotten" for mark in self._marks.get(version["memory_id"], ())
+            )
+            held = find_fact(transaction, draft) if draft.kind and not is_forgotten else None
             if held is None or held.memory_id == draft.memory_id:
                 written += transaction.insert([draft])
             else:  # the same key or words under another id: the marker keeps the backup's id for it
@@ -241,14 +241,6 @@ class Merge:
                 "WHERE EXISTS (SELECT 1 FROM versions WHERE memory_id = :message_id)",
                 fields,
             )
-
-    def _save_markers(self, transaction: Transaction) -> None:
-        """Markers keyed to another store can be used only by a store that has no key yet."""
-        if self._salt is not None and self._markers:
-            connection = transaction.connection
-            rows(connection, "INSERT OR IGNORE INTO state VALUES (?, ?)", (markers.SALT_NAME, self._salt))
-            if markers.marker_salt(connection) == self._salt:
-                connection.executemany("INSERT OR IGNORE INTO markers VALUES (?)", self._markers)
 
 
 def _check(version: Fields) -> None:

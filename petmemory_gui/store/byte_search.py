@@ -40,8 +40,6 @@ def find_in_files(folder: Path, word: str) -> list[Sighting]:
 def scan(folder: Path, word: str) -> list[Sighting]:
     """Only for a process that does not have the store open."""
     needles = _spellings(checked_text(word, "word", MAX_NAME).strip())
-    if not folder.is_dir():
-        raise StorageUnavailable("There is no store in {path}.", path=folder)
     counts = {path: _count(path, needles) for path in sorted(folder.rglob("*")) if path.is_file()}
     return [Sighting(path.relative_to(folder).as_posix(), count) for path, count in counts.items() if count]
 

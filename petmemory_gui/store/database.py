@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,18 +11,20 @@ from typing import Self
 
 import apsw
 
-from petmemory_gui.memory.errors import StorageUnavailable, StoreError
+from petmemory_gui.memory.errors import InvalidInput, StorageUnavailable, StoreError
 from petmemory_gui.memory.phrase import Phrase
 from petmemory_gui.memory.times import DAY, to_micros
-from petmemory_gui.store.connection import connect, damaged, plain_errors, rows, value
-from petmemory_gui.store.folder import DATABASE_FILE, prepare_folder, resolve_folder
+from petmemory_gui.store.connection import damaged, plain_errors, rows, value
+from petmemory_gui.store.folder import prepare_folder, resolve_folder
 from petmemory_gui.store.lock import Wait, lock_for
 from petmemory_gui.store.opening import ensure_database, refuse_newer
+from petmemory_gui.store.pool import Pool
 from petmemory_gui.store.scrub import Scrubber
 from petmemory_gui.store.transaction import Transaction
 
 Clock = Callable[[], datetime]
 LOCK_TIMEOUT = 60.0
+_READER_CACHE_KIB = 2_000
 _WRITER_CACHE_KIB = 16_000
 
 
@@ -50,10 +52,8 @@ class Database:
         self._clock = clock
         self._wait = wait
         self._thread = _ThreadState()
-        self._guard = threading.Lock()
-        self._readers: list[apsw.Connection] = []
-        self._writers: list[apsw.Connection] = []
-        self._is_closed = False
+        self._readers = Pool(folder, _READER_CACHE_KIB)
+        self._writers = Pool(folder, _WRITER_CACHE_KIB)
 
     @classmethod
     def open(
@@ -65,6 +65,10 @@ class Database:
         cancel: threading.Event | None = None,
     ) -> Self:
         """Waits for the lock only to create or migrate the store; `cancel` ends that wait."""
+        if clock is not None and not callable(clock):
+            raise InvalidInput("clock must be a function that returns a datetime.")
+        if lock_timeout is not None and not (isinstance(lock_timeout, int | float) and lock_timeout >= 0):
+            raise InvalidInput("lock_timeout must be a number of seconds, 0 or more.")
         database = cls(resolve_folder(folder), clock or (lambda: datetime.now(UTC)), Wait(lock_timeout))
         prepare_folder(database.folder)
         ensure_database(database.folder, database.lock, Wait(lock_timeout, cancel))
@@ -75,13 +79,8 @@ class Database:
     def close(self) -> None:
         """Connections in use close when their work ends."""
         self.scrubber.stop()
-        with self._guard:
-            self._is_closed = True
-            idle = self._readers + self._writers
-            self._readers.clear()
-            self._writers.clear()
-        for connection in idle:
-            connection.close(True)
+        self._readers.close()
+        self._writers.close()
 
     def __enter__(self) -> Self:
         return self
@@ -133,7 +132,7 @@ class Database:
                 transaction.flush_index()
                 yield transaction.connection
             return
-        with self._borrowed(self._readers) as connection:
+        with self._readers.borrowed() as connection:
             rows(connection, "BEGIN")
             try:
                 yield connection
@@ -180,37 +179,6 @@ class Database:
     @contextmanager
     def locked(self, wait: Wait | None = None) -> Iterator[apsw.Connection]:
         """The writing connection under both locks, with no transaction begun."""
-        self._refuse_if_closed()
-        with self.lock.hold(wait or self._thread.wait or self._wait), self._borrowed(self._writers) as writer:
+        self._writers.refuse_if_unusable()
+        with self.lock.hold(wait or self._thread.wait or self._wait), self._writers.borrowed() as writer:
             yield writer
-
-    def _refuse_if_closed(self) -> None:
-        if self._is_closed:
-            raise StorageUnavailable("The store has been closed.")
-
-    @contextmanager
-    def _borrowed(self, pool: list[apsw.Connection]) -> Iterator[apsw.Connection]:
-        with plain_errors(self.folder):
-            with self._guard:
-                self._refuse_if_closed()
-                connection = pool.pop() if pool else None
-            if connection is None:
-                connection = connect(self.folder / DATABASE_FILE)
-                if pool is self._writers:
-                    connection.pragma("cache_size", -_WRITER_CACHE_KIB)
-            try:
-                yield connection
-            finally:
-                self._hand_back(connection, pool)
-
-    def _hand_back(self, connection: apsw.Connection, pool: list[apsw.Connection]) -> None:
-        with suppress(apsw.Error):
-            if connection.in_transaction:
-                rows(connection, "ROLLBACK")
-        # A cursor left half read would keep its snapshot, and with it erased text, alive.
-        is_idle = connection.txn_state() == apsw.SQLITE_TXN_NONE
-        with self._guard:
-            if is_idle and not self._is_closed:
-                pool.append(connection)
-                return
-        connection.close(True)

@@ -30,10 +30,11 @@ def preview(db: Database, selection: Selection, limit: int | None = 200) -> Prev
         imported = f"SELECT file FROM imports WHERE row IN (SELECT v.import FROM {DOOMED_VERSIONS})"
         return Preview(
             tally=plan.tally(),
-            items=_listed(snapshot, DOOMED_VERSIONS, limit),
+            items=_listed(snapshot, DOOMED_VERSIONS, limit, only="+w.row IN doomed"),
             linked_tally=plan.linked_tally(),
             linked=_listed(snapshot, "linked CROSS JOIN versions v USING (memory_id)", limit),
             labels=len(plan.named_conversations) + len(plan.named_imports),
+            names_a_companion=plan.names_a_companion(),
             files=tuple(dict.fromkeys(filter(None, column(snapshot, imported)))),
             fingerprint=plan.fingerprint(),
         )
@@ -72,6 +73,8 @@ def erase(
     """
     require_confirmation(typed)
     checked_filters(selection)
+    if not isinstance(expected, Preview | None):
+        raise InvalidInput("{name} must be a {wanted}.", name="expected", wanted="Preview")
     _refuse_inside_batch(db)
     with db.write() as transaction:
         plan = Plan(transaction.connection, selection)
@@ -109,10 +112,15 @@ def receipts(snapshot: apsw.Connection) -> list[Receipt]:
     ]
 
 
-def _listed(snapshot: apsw.Connection, versions: str, limit: int | None) -> tuple[Version, ...]:
-    latest = f"SELECT max(v.row) AS row, v.valid_from FROM {versions} GROUP BY v.memory_id"
-    newest = f"SELECT row FROM ({latest}) ORDER BY valid_from DESC, row DESC LIMIT ?"
-    return tuple(versions_by_row(snapshot, column(snapshot, newest, (-1 if limit is None else limit,))))
+def _listed(
+    snapshot: apsw.Connection, versions: str, limit: int | None, only: str = "1"
+) -> tuple[Version, ...]:
+    """Each wording of the newest memories: the person must see all that they would lose."""
+    newest = f"""SELECT v.memory_id, max(v.valid_from) AS dated, max(v.row) AS written FROM {versions}
+        GROUP BY v.memory_id ORDER BY dated DESC, written DESC LIMIT ?"""
+    wordings = f"""SELECT max(w.row) FROM ({newest}) m CROSS JOIN versions w USING (memory_id) WHERE {only}
+        GROUP BY w.memory_id, w.text ORDER BY m.dated DESC, m.written DESC, w.valid_from DESC"""
+    return tuple(versions_by_row(snapshot, column(snapshot, wordings, (-1 if limit is None else limit,))))
 
 
 def _refuse_inside_batch(db: Database) -> None:

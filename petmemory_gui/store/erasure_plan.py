@@ -6,6 +6,7 @@ The plan lives in temporary tables, which are in memory and hold ids alone.
 import re
 from collections.abc import Iterable
 from hashlib import sha256
+from itertools import chain
 from typing import Any
 
 import apsw
@@ -37,7 +38,6 @@ _TABLES = {
     "doomed_suggestions": "(row INTEGER PRIMARY KEY)",
 }
 _IN_JSON = "IN (SELECT value FROM json_each(:rows))"
-_MOST_TO_FIND_COPIES_OF = 2_000
 
 # A fact's earlier filing under another kind has the same words, so it goes too.
 _VERSIONS_IN_SCOPE = """
@@ -46,12 +46,17 @@ _VERSIONS_IN_SCOPE = """
         SELECT 1 FROM versions later WHERE later.memory_id = v.memory_id AND later.row > v.row
         AND +later.kind IN ({kinds}) AND later.text = v.text))
 """
+# An import can add a value to a fact that has others, and those are not the import's to take.
+_SPARE_OTHER_SOURCES = f"""DELETE FROM doomed WHERE row IN (
+    SELECT row FROM {DOOMED_VERSIONS} WHERE v.kind != 0 AND coalesce(v.import, 0) NOT IN {FILES_OF_IMPORT})"""
 _QUOTING_SUMMARIES = f"""
     SELECT s.memory_id FROM doomed_memories d CROSS JOIN sources s ON s.cited = d.memory_id
     CROSS JOIN versions summary ON summary.row = s.version AND summary.is_summary
     UNION
-    SELECT memory_id FROM versions WHERE is_summary
-    AND conversation IN (SELECT v.conversation FROM {DOOMED_VERSIONS} WHERE NOT v.is_summary)
+    SELECT summary.memory_id FROM (
+        SELECT DISTINCT v.conversation, v.companion FROM {DOOMED_VERSIONS} WHERE NOT v.is_summary
+    ) said CROSS JOIN versions summary ON summary.conversation = said.conversation AND summary.is_summary
+    WHERE coalesce(summary.companion = said.companion, 1)
 """
 _LEARNED_OR_SOURCE = """
     SELECT s.memory_id FROM doomed_memories d CROSS JOIN sources s ON s.cited = d.memory_id
@@ -59,10 +64,13 @@ _LEARNED_OR_SOURCE = """
     SELECT s.cited FROM doomed_memories d CROSS JOIN sources s USING (memory_id)
     CROSS JOIN versions fact ON fact.row = s.version AND fact.kind != 0 WHERE s.cited IS NOT NULL
 """
+_TIMED_MESSAGES = f"{DOOMED_VERSIONS} WHERE v.kind = 0 AND v.precision = 'exact'"
 _COPIES = f"""
-    SELECT copy.memory_id FROM {DOOMED_VERSIONS} CROSS JOIN versions copy ON copy.valid_from = v.valid_from
-    WHERE v.kind = 0 AND v.precision = 'exact' AND copy.kind = 0 AND copy.text = v.text
+    SELECT memory_id FROM versions WHERE valid_from IN (SELECT v.valid_from FROM {_TIMED_MESSAGES})
+    AND +row NOT IN doomed AND +kind = 0
+    AND (+valid_from, text) IN (SELECT v.valid_from, v.text FROM {_TIMED_MESSAGES})
 """
+_DOOMED_MESSAGES = f"SELECT v.text FROM {DOOMED_VERSIONS} WHERE v.kind = 0"
 _DOOMED_FACTS = f"SELECT v.text FROM {DOOMED_VERSIONS} WHERE v.kind != 0"
 _QUOTING_SUGGESTIONS = f"""
     SELECT g.row FROM doomed_memories d CROSS JOIN suggestions g ON g.message_id = d.memory_id
@@ -87,6 +95,8 @@ class Plan:
             self._run(f"CREATE TEMP TABLE {name} {shape}")
         self._choose_memories()
         self._run(_VERSIONS_IN_SCOPE.format(kinds=self._kinds))
+        if selection.import_id is not None:
+            self._run(_SPARE_OTHER_SOURCES, self._filters)
         if not selection.blanks_the_store:
             self._follow_summaries()
             self._find_linked()
@@ -111,6 +121,12 @@ class Plan:
 
     def linked_tally(self) -> Tally:
         return Tally(*self._count("linked CROSS JOIN versions v USING (memory_id)"))
+
+    def names_a_companion(self) -> bool:
+        """Whether the words to match are the name of a companion that would be left."""
+        left = """SELECT 1 FROM versions
+            WHERE companion = trim(:matching) COLLATE NOCASE AND row NOT IN doomed LIMIT 1"""
+        return self.mention is not None and bool(value(self._connection, left, self._filters))
 
     def fingerprint(self) -> str:
         """Rows are never reused, so equal rows are equal content.
@@ -153,7 +169,7 @@ class Plan:
 
     def _find_linked(self) -> None:
         self._run(f"INSERT INTO linked {_LEARNED_OR_SOURCE}")
-        if value(self._connection, "SELECT count(*) FROM doomed") <= _MOST_TO_FIND_COPIES_OF:
+        if self._selection.is_narrowed:
             self._run(f"INSERT OR IGNORE INTO linked {_COPIES}")
         self._run("DELETE FROM linked WHERE memory_id IN doomed_memories")
 
@@ -170,7 +186,11 @@ class Plan:
             "CROSS JOIN evidence e ON e.version = doomed.row "
             f"CROSS JOIN decisions d ON d.row = e.decision WHERE {has_words}"
         )
-        # A question and its reply are conversation too, whatever they drew on.
+        # A question and its reply are conversation too, whatever they drew on, and often logged as messages.
+        self._run(
+            "INSERT OR IGNORE INTO doomed_decisions SELECT row FROM decisions "
+            f"WHERE question IN ({_DOOMED_MESSAGES}) OR reply IN ({_DOOMED_MESSAGES})"
+        )
         if self._is_by_content and "0" in self._kinds:
             where = f"{has_words} AND {_within(self._filters, 'd.at', 'd.companion')}"
             self._add_fitting(
@@ -241,7 +261,14 @@ def version_conditions(connection: apsw.Connection, selection: Selection) -> tup
         f"FROM versions v WHERE {indexed} AND {where}",
         filters | {"expression": expression},
     )
-    return f"v.row {_IN_JSON}", {"rows": as_json(_rows_mentioning(candidates, mention_pattern(words)))}
+    # A source's own id for a fact can be a path, such as /people/mina.md.
+    filed = connection.execute(
+        f"SELECT v.row, v.origin FROM versions v WHERE v.kind != 0 AND v.origin GLOB '/*' AND {where}",
+        filters,
+    )
+    return f"v.row {_IN_JSON}", {
+        "rows": as_json(_rows_mentioning(chain(candidates, filed), mention_pattern(words)))
+    }
 
 
 def _within(filters: Bindings, time: str, companion: str) -> str:

@@ -51,7 +51,7 @@ class Batch:
         self._transaction, self._options, self._erased = transaction, options, erased
         self._connection = transaction.connection
         self._writer = Writer(transaction, by_hand=True)
-        self._has_markers = markers.marker_salt(self._connection) is not None
+        self._has_markers = markers.any_placed(self._connection)
         self._drafts: list[Draft] = []
         self._drafted: set[str] = set()
 

@@ -60,6 +60,8 @@ def set_permission(
 ) -> Permission:
     """What is left as None stays as it is."""
     app = checked_text(app, "app", MAX_NAME)
+    if isinstance(reads, str) or not isinstance(reads, Iterable | None):
+        raise InvalidInput("reads must be a list of kinds.")
     before = permission_of(transaction.connection, app)
     kinds = before.reads if reads is None else {checked_kind(kind) for kind in reads}
     rows(

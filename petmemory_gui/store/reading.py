@@ -98,7 +98,7 @@ def search_rows(snapshot: apsw.Connection, search: str, *, as_typed: bool = Fals
 def search_query(search: str, *, as_typed: bool) -> tuple[str, str]:
     search = checked_text(search, "search", MAX_SEARCH)
     expression = match_expression(search, as_typed=as_typed)
-    if expression is None:  # emoji or punctuation alone, which the index leaves out
+    if expression is None:  # emoji, punctuation, or a script that the index cannot split
         return "SELECT row FROM versions WHERE instr(text, :search)", search.strip()
     return "SELECT rowid FROM search WHERE search MATCH :search", f"{{body labels}}: ({expression})"
 

@@ -12,6 +12,7 @@ from petmemory_gui.store import checksums, markers, permissions
 from petmemory_gui.store.connection import column, rows, value
 from petmemory_gui.store.erasure_plan import DOOMED_VERSIONS, FILES_OF_IMPORT, Plan
 from petmemory_gui.store.opening import ALL_TABLES
+from petmemory_gui.store.reinstating import reinstate_displaced
 from petmemory_gui.store.transaction import Transaction
 
 _CHUNK = 5_000
@@ -32,6 +33,9 @@ def remove(
     _blank_named_labels(connection, plan)
     _remove_quotes(connection)
     imports += _remove_sources(transaction, selection)
+    if selection.import_id is not None:
+        reinstate_displaced(transaction)
+        transaction.flush_index()
     _account_for(transaction)
     _remove_versions(connection, progress)
     for table, memory in (("sources", "cited"), ("marks", "memory_id"), ("spent_messages", "message_id")):

@@ -108,6 +108,12 @@ def test_wrong_usage_is_status_2(run, arguments):
     assert run(*arguments, status=2).startswith("petmemory: ")
 
 
+@pytest.mark.parametrize("command", ["verify", "check-gone word", "clear everything --confirm DELETE"])
+def test_a_mistyped_folder_gives_no_false_comfort(run, folder, command):
+    assert "no store" in run(*command.split(), status=1)
+    assert not folder.exists()
+
+
 def test_a_damaged_store_is_one_clear_line(run, folder):
     folder.mkdir()
     (folder / "memory.db").write_bytes(b"garbage" * 1000)

@@ -17,7 +17,8 @@ from petmemory_gui.memory.errors import Cancelled
 from petmemory_gui.store import browsing, erasure
 from petmemory_gui.store.byte_search import find_in_files
 from petmemory_gui.store.connection import column, value
-from petmemory_gui.store.writing import Writer
+from petmemory_gui.store.writing import Provenance, Writer
+from petmemory_gui.transfer.importing import run_import
 from tests.bytes_on_disk import found_on_disk, on_disk
 from tests.processes import HOLD_A_READ, eventually, running
 
@@ -186,7 +187,7 @@ def test_summaries_go_with_their_messages_however_they_are_tied(store):
 
 def test_linked_memories_are_named_and_stay_unless_ticked(lived_in):
     preview = lived_in.preview_clear(ClearScope.CONVERSATION)
-    assert (preview.tally, texts(preview.linked)) == (Tally(1, 1), ["Likes prefq5"])
+    assert (preview.tally, texts(preview.linked)) == (Tally(1, 1), ["Likes prefq3", "Likes prefq5"])
     assert texts(lived_in.preview_clear(ClearScope.PREFERENCES).linked) == ["I said chatq1"]
     lived_in.clear(ClearScope.PREFERENCES, "DELETE", with_linked=True)
     assert lived_in.query() == []
@@ -200,6 +201,62 @@ def test_an_erased_fact_does_not_come_back_as_a_suggestion(store):
     cited = store.remember(Kind.PREFERENCE, "Walks in the hills", sources=[unread.memory_id])
     store.erase([reworded.memory_id, cited.memory_id], "DELETE")
     assert store.suggestions() == []
+
+
+def test_the_preview_shows_every_wording_that_would_go(store, clock):
+    home = store.remember(Kind.RELATIONSHIP, "Seoul")
+    clock.advance(days=1)
+    store.change(home.memory_id, "Jeju")
+    store.add_message("hello", companion="Seoul")
+    preview = store.preview_clear(ClearScope.RELATIONSHIP, matching="seoul")
+    assert ([v.text for v in preview.items], preview.tally.memories) == (["Jeju", "Seoul"], 1)
+    assert preview.names_a_companion
+
+
+@pytest.mark.parametrize(
+    "imported", ["Paris,home,2020-01-01", "Paris,home,2025-01-01", "Berlin,home,2020-01-01"]
+)
+def test_erasing_an_import_leaves_the_persons_own_values(store, folder, tmp_path, clock, imported):
+    own = store.remember(Kind.RELATIONSHIP, "Berlin", key="home", valid_from=clock.now.replace(year=2024))
+    (tmp_path / "facts.csv").write_text(f"text,key,valid_from\n{imported}\n")
+    report = run_import(store._database, [tmp_path / "facts.csv"])
+    store.clear(ClearScope.EVERYTHING, "DELETE", import_id=report.import_id)
+    assert [(v.text, v.valid_from, v.valid_to) for v in store.query()] == [("Berlin", own.valid_from, None)]
+    assert store.query(valid_at=clock.now.replace(year=2021)) == []
+    assert not found_on_disk(folder, ["Paris", "facts.csv"])
+    assert store.verify() == []
+
+
+def test_a_decision_that_repeats_an_erased_message_loses_its_words(store, folder):
+    store.record_decision(store.recall("about zebra7731"), "okapi42 it is")
+    store.add_message("about zebra7731", conversation="c1")
+    store.clear(ClearScope.EVERYTHING, "DELETE", conversation="c1")
+    assert not found_on_disk(folder, ["zebra7731", "okapi42"])
+
+
+def test_a_name_in_a_sources_path_is_a_mention(store, folder):
+    with store._database.write() as transaction:
+        filed = Provenance(origin="/people/zebrina.md")
+        Writer(transaction).remember(Kind.RELATIONSHIP, "Owes her money", provenance=filed)
+    store.clear(ClearScope.EVERYTHING, "DELETE", matching="Zebrina")
+    assert not on_disk(folder, "zebrina")
+
+
+@pytest.mark.parametrize(
+    ("name", "goes", "stays"), [("राम", "राम आया", "रामायण"), ("สมชาย", "ฉันพบสมชายวันนี้", "สวัสดี")]
+)
+def test_names_in_other_scripts(store, name, goes, stays):
+    store.add_message(goes)
+    store.add_message(stays)
+    store.clear(ClearScope.EVERYTHING, "DELETE", matching=name)
+    assert texts(store.query()) == [stays]
+
+
+def test_companions_that_use_one_conversation_id_keep_their_own_summaries(store):
+    store.add_message("to Mochi", conversation="c1", companion="Mochi")
+    luna = store.add_summary("with Luna", conversation="c1", companion="Luna")
+    store.clear(ClearScope.CONVERSATION, "DELETE", companion="Mochi")
+    assert store.query() == [luna]
 
 
 def test_a_copy_in_another_conversation_is_pointed_out(store, clock):

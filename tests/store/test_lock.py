@@ -45,6 +45,31 @@ def test_four_processes_with_threads_create_one_store_and_lose_nothing(folder):
         assert store.verify() == []
 
 
+@posix_only
+def test_a_forked_child_loses_nothing_when_its_parent_closes(folder):
+    script = """
+    import os
+    store = MemoryStore.open(folder)
+    store.add_message("parent")
+    (opened, tell_opened), (closed, tell_closed) = os.pipe(), os.pipe()
+    if child := os.fork():
+        os.read(opened, 1)
+        store.close()
+        os.write(tell_closed, b"x")
+        os.waitpid(child, 0)
+        say("ready")
+    else:
+        own = MemoryStore.open(folder)
+        own.query()
+        os.write(tell_opened, b"x")
+        os.read(closed, 1)
+        own.add_message("child")
+        os._exit(0)
+    """
+    with running(script, folder), MemoryStore.open(folder) as store:
+        assert [version.text for version in store.query()] == ["child", "parent"]
+
+
 def test_an_outside_lock_holds_off_a_save_but_not_opening_or_reading(store, folder):
     with ThreadPoolExecutor(1) as thread:
         with running(HOLD_THE_LOCK, folder):

@@ -122,6 +122,18 @@ def test_a_batch_is_one_transaction(store):
     assert store.verify() == []
 
 
+def test_a_failed_inner_batch_is_not_half_saved(store):
+    with (
+        pytest.raises(StoreError, match="none of the batch"),
+        store.batch(),
+        pytest.raises(InvalidInput),
+        store.batch(),
+    ):
+        store.add_message("half")
+        store.add_message("")
+    assert store.query() == []
+
+
 @pytest.mark.parametrize(
     ("search", "found"),
     [
@@ -176,6 +188,11 @@ def test_any_text_comes_back(store):
         (lambda s, fact: s.remember(Kind.PREFERENCE, "x", sources=fact), "list of memory ids"),
         (lambda s, _: s.change("nonsense", "x"), "no memory"),
         (lambda s, fact: s.end(fact, at=month(1)), "before the fact began"),
+        (lambda s, fact: s.sources(fact), "Version"),
+        (lambda s, fact: s.erase([fact], "DELETE", expected="x"), "Preview"),
+        (lambda s, _: s.set_permission("app", reads=3), "list of kinds"),
+        (lambda s, _: s.open(s.folder, month(1)), "clock"),
+        (lambda s, _: s.open(s.folder, lock_timeout="3"), "lock_timeout"),
         (lambda s, _: s.query(limit=-1), "limit"),
     ],
 )

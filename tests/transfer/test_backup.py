@@ -107,6 +107,18 @@ def test_a_merge_revives_nothing(store, file, new_store):
         assert not found_on_disk(target.folder, ["Back in Seoul", "Jeju", "peanuts"])
 
 
+def test_a_merge_brings_the_backups_markers_and_hides_nothing_held(file, new_store):
+    target = new_store()
+    target.erase([target.add_message("gives it a key of its own").memory_id], "DELETE")
+    own = target.remember(Kind.PREFERENCE, "Collects stamps")
+    load(target, file)
+    assert own.memory_id not in [request.memory_id for request in target.forget_requests()]
+    export(target._database, file)
+    restored = new_store()
+    load(restored, file)
+    assert [load(each, file.with_name("chat.json")).erased for each in (target, restored)] == [1, 1]
+
+
 def test_a_merge_takes_later_changes_but_never_undoes_any(store, file, new_store, clock):
     copy = new_store()
     load(copy, file)

@@ -82,6 +82,8 @@ class PreviewPanel(QWidget):
         lines = [tr("So will {things}.", things=quoting)] if going and quoting else []
         if selection.matching and _has_changed_since(preview, selection.matching):
             lines.append(tr("A fact goes if it ever mentioned this, even if it has changed since."))
+        if preview.names_a_companion:
+            lines.append(tr("A companion has that name. To erase its memories, choose it as the companion."))
         if selection.blanks_the_store:
             lines.append(tr("The store will be left blank, but for a receipt of counts."))
         fill(self._with_them, " ".join(lines))
@@ -112,7 +114,7 @@ class PreviewPanel(QWidget):
                 (preview.linked, preview.linked_tally) if is_linked else (preview.items, preview.tally)
             )
             self.table.show_items(items)
-            self._more.setVisible(len(items) < tally.memories)
+            self._more.setVisible(len({item.memory_id for item in items}) < tally.memories)
 
 
 def _staying(preview: Preview) -> str:
