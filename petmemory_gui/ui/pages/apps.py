@@ -38,7 +38,7 @@ class AppsPage(LiveView[_Connected]):
         self._setup: AppSetup | None = None  # made on first use: finding a fixed-width font is slow
         self._detail = column(self.access)
         title = line(label(tr("Connected apps"), "title"), None, self._pause)
-        both = list_and_detail(self.apps, boxed(self._detail))
+        both = list_and_detail(boxed(column(self.apps, margins=(0, 8, 0, 0))), boxed(self._detail))
         top = column(title, self._status, margins=PAGE_TOP, spacing=0)
         column(top, rule(), both, spacing=0, on=self).setStretchFactor(both, 1)
         self.setFocusProxy(self.apps)
