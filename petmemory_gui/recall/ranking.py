@@ -176,11 +176,18 @@ class _Ranking:
     def _seat_facts(self, slots: Numbers, scores: Scores, kept: Numbers) -> Numbers:
         """Lifts the best few facts, so that no amount of chatter on a subject buries them."""
         found = self._found
-        telling = [match for match in found.matches if not match.term.is_vague] or found.matches
         facts = np.flatnonzero(self._scene.is_fact[slots])
-        if len(facts) and telling:
-            facts = facts[np.isin(slots[facts], np.concatenate([m.slots for m in telling]), kind="table")]
-        seated = facts[self._order(slots[facts], scores[facts], len(_FACT_SEATS))]
+
+        def best_holding(matches: list[Match], count: int) -> Numbers:
+            if not matches or not len(facts):
+                return facts[:0]
+            held = facts[np.isin(slots[facts], np.concatenate([m.slots for m in matches]), kind="table")]
+            return held[self._order(slots[held], scores[held], count)]
+
+        telling = [match for match in found.matches if not match.term.is_vague] or found.matches
+        seated = best_holding(telling, len(_FACT_SEATS))
+        if not len(seated) and self._question.about_self:  # "will it rain where I live?"
+            seated = best_holding([match for match in found.matches if match.term.related], 1)
         others = np.sort(scores[np.setdiff1d(kept, seated)])[::-1]
         for number, (fact, seat) in enumerate(zip(seated, _FACT_SEATS, strict=False)):
             if seat - number < len(others):

@@ -27,15 +27,8 @@ _PERMISSIONS_CHANGED = """
 def replay(database: Database, decision_id: str, *, app: str | None = None) -> Replay:
     """The person sees all the evidence. An app sees only its own decisions, under today's permissions."""
     with database.read() as snapshot:
-        row = decision_row(snapshot, decision_id, app)
-        decision = decision_at(snapshot, row, app)
-        allowed = "1" if app is None else readable_by(snapshot, app)
-        recorded = rows(snapshot, _EVIDENCE.format(corrections=CORRECTIONS, allowed=allowed), (row,))
-        now = database.now(snapshot)
-        evidence = tuple(
-            _evidence(snapshot, app, now, *piece) for *piece, is_allowed in recorded if is_allowed
-        )
-        hidden = len(recorded) - len(evidence)
+        decision, evidence = _recorded(database, snapshot, decision_id, app)
+        hidden = decision.evidence_count - len(evidence)
         if decision.question is None:
             return Replay(decision, evidence, hidden, Rerun.NO_QUESTION, None)
         asking = (database, snapshot, decision.question, decision.app, decision.filters)
@@ -44,6 +37,22 @@ def replay(database: Database, decision_id: str, *, app: str | None = None) -> R
         return Replay(
             decision, evidence, hidden, Rerun.AGREES if agrees else _cause(snapshot, decision), ask(*asking)
         )
+
+
+def evidence_of(database: Database, decision_id: str) -> tuple[Decision, tuple[Evidence, ...]]:
+    """The part of the person's `replay` that runs no recall, and so is quick in a store of any size."""
+    with database.read() as snapshot:
+        return _recorded(database, snapshot, decision_id, None)
+
+
+def _recorded(
+    database: Database, snapshot: apsw.Connection, decision_id: str, app: str | None
+) -> tuple[Decision, tuple[Evidence, ...]]:
+    row, now = decision_row(snapshot, decision_id, app), database.now(snapshot)
+    allowed = "1" if app is None else readable_by(snapshot, app)
+    recorded = rows(snapshot, _EVIDENCE.format(corrections=CORRECTIONS, allowed=allowed), (row,))
+    evidence = tuple(_evidence(snapshot, app, now, *piece) for *piece, is_allowed in recorded if is_allowed)
+    return decision_at(snapshot, row, app), evidence
 
 
 def _evidence(

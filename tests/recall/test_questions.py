@@ -176,6 +176,21 @@ def test_a_standing_fact_does_not_drown_under_chatter(store, clock, question):
     assert fact in store.recall(question, limit=2).versions
 
 
+@pytest.mark.parametrize(
+    ("fact", "chatter", "question"),
+    [
+        ("Lives in Seoul", "Rain tomorrow", "will it rain tomorrow where I live?"),
+        ("서울에 산다", "내일 비 온대", "내가 사는 곳에 내일 비 올까?"),
+    ],
+)
+def test_a_fact_mentioned_in_passing_comes_along(store, fact, chatter, question):
+    home = store.remember(Kind.RELATIONSHIP, fact)
+    with store.batch():
+        for _ in range(30):
+            store.add_message(chatter, conversation="c")
+    assert home in store.recall(question, limit=2).versions
+
+
 def test_the_answer_to_a_question_comes_with_it_but_not_across_a_long_silence(store, clock):
     store.add_message("Where was the wedding?", speaker="assistant", conversation="c")
     store.add_message("By the sea.", conversation="c")
