@@ -120,6 +120,7 @@ def main():
                     build(folder, size, is_late=history == "late")
                 skip_learning(folder)
                 results[size] = measure(folder, options.cpu)
+                print(folder.name, json.dumps(results[size]), file=sys.stderr, flush=True)
             print(f"\n{title}\n\n{table(results)}", flush=True)
 
 
