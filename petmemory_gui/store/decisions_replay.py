@@ -39,12 +39,6 @@ def replay(database: Database, decision_id: str, *, app: str | None = None) -> R
         )
 
 
-def evidence_of(database: Database, decision_id: str) -> tuple[Decision, tuple[Evidence, ...]]:
-    """The part of the person's `replay` that runs no recall, and so is quick in a store of any size."""
-    with database.read() as snapshot:
-        return _recorded(database, snapshot, decision_id, None)
-
-
 def _recorded(
     database: Database, snapshot: apsw.Connection, decision_id: str, app: str | None
 ) -> tuple[Decision, tuple[Evidence, ...]]:

@@ -6,7 +6,6 @@ from petmemory_gui import ClearScope, Kind, StoreError
 from petmemory_gui.memory.decision import Fate, Rerun, Words
 from petmemory_gui.store import decisions_listing as listing
 from petmemory_gui.store.decisions import add_reply, record_decision
-from petmemory_gui.store.decisions_replay import evidence_of
 from petmemory_gui.store.recalling import recall
 from tests.bytes_on_disk import found_on_disk
 
@@ -78,7 +77,6 @@ def test_what_became_of_the_evidence(store, db, clock, home, later, fate):
     later(store, home.memory_id)
     replay = store.replay(decision.id)
     assert ([piece.fate for piece in replay.evidence], replay.agrees) == ([fate], True)
-    assert evidence_of(db, decision.id) == (decision, replay.evidence)
     assert listing.resting_on_mistakes(db, [decision.id]) == (
         {decision.id} if fate is Fate.CORRECTED else set()
     )
