@@ -94,11 +94,6 @@ def decision_at(snapshot: apsw.Connection, row: int, app: str | None) -> Decisio
     return _listed(snapshot, app, "d.row = :row", {"row": row})[0]
 
 
-def askers(database: Database) -> list[str]:
-    with database.read() as snapshot:
-        return column(snapshot, "SELECT DISTINCT app FROM decisions WHERE app IS NOT NULL ORDER BY app")
-
-
 def decisions_using(
     database: Database,
     *,

@@ -89,13 +89,8 @@ def conditions(snapshot: apsw.Connection, view: View) -> tuple[str, Bindings]:
     return " AND ".join(where), bindings
 
 
-def search_rows(snapshot: apsw.Connection, search: str, *, as_typed: bool = False) -> list[int]:
-    """The rows, at any date, that hold all the words. `as_typed` lets the last word be unfinished."""
-    matching, binding = search_query(search, as_typed=as_typed)
-    return column(snapshot, matching, {"search": binding})
-
-
 def search_query(search: str, *, as_typed: bool) -> tuple[str, str]:
+    """SQL for the rows that hold all the words, and its `:search`. `as_typed` lets the last be unfinished."""
     search = checked_text(search, "search", MAX_SEARCH)
     expression = match_expression(search, as_typed=as_typed)
     if expression is None:  # emoji, punctuation, or a script that the index cannot split

@@ -219,10 +219,7 @@ def test_listing(store, db, clock, home):
     assert listing.decisions(db, limit=1, offset=1) == listing.decisions(db, companion="Mochi") == [two]
     assert listing.decisions(db, asked_by="a") == listing.decisions(db, replied=True) == [three, one]
     assert listing.decisions(db, since=two.at, until=three.at) == [two]
-    assert (listing.count_decisions(db, since=one.at + timedelta(hours=1)), listing.askers(db)) == (
-        2,
-        ["a", "b"],
-    )
+    assert listing.count_decisions(db, since=one.at + timedelta(hours=1)) == 2
     busan = store.correct(home.memory_id, "Lives in Busan")
     assert (
         listing.decisions_using(db, memory_id=home.memory_id)
