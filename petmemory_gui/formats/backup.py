@@ -19,6 +19,7 @@ BACKUP_FORMAT = 1
 
 _FIRST_LINE = re.compile(r'\s*\{\s*"petmemory"\s*:')
 _LONGEST_LINE = 16 * MAX_TEXT  # a question and a reply, with every character escaped
+_CANONICAL = json.JSONEncoder(sort_keys=True, separators=(",", ":"))
 _KINDS = [kind.value for kind in Kind]
 _TIMES = frozenset((
     "at", "clock", "valid_from", "valid_to", "recorded_from", "recorded_to", "holds_at", "since", "until",
@@ -44,9 +45,9 @@ def write_records(stream: IO[bytes], records: Iterable[Record]) -> None:
     digest = hashlib.sha256()
     stream.write(_line({"petmemory": BACKUP_FORMAT}) + b"\n")
     for record in records:
-        line = _line({"type": record.type} | {name: _spelled(name, v) for name, v in record.fields.items()})
-        digest.update(line)
-        stream.write(line + b"\n")
+        fields = {"type": record.type} | {name: _spelled(name, v) for name, v in record.fields.items()}
+        digest.update(_canonical(fields))
+        stream.write(_line(fields) + b"\n")
     stream.write(_line({"type": "end", "sha256": digest.hexdigest()}) + b"\n")
 
 
@@ -66,6 +67,7 @@ class BackupReader:
             self.is_whole = False
             try:
                 fields = json.loads(line)
+                canonical = _canonical(fields)
                 record = Record(str(fields.pop("type")), {name: _read(name, v) for name, v in fields.items()})
             except (ValueError, TypeError, KeyError, AttributeError, RecursionError, OverflowError):
                 self.damaged += 1
@@ -75,7 +77,7 @@ class BackupReader:
             if record.type == "end":
                 self.is_whole = not self.damaged and record.fields.get("sha256") == digest.hexdigest()
             else:
-                digest.update(line.encode())
+                digest.update(canonical)
                 yield record
 
     def _lines(self) -> Iterator[str]:
@@ -106,6 +108,12 @@ def _encoding(head: bytes) -> str:
 def _line(fields: dict[str, Any]) -> bytes:
     line = json.dumps(fields, ensure_ascii=False)
     return (line if line.isascii() else line.translate(_LINE_BREAKS)).encode()
+
+
+def _canonical(fields: dict[str, Any]) -> bytes:
+    """The same however another tool has spaced, ordered or escaped the line, or spelled 1.0."""
+    plain = {name: int(v) if isinstance(v, float) and v.is_integer() else v for name, v in fields.items()}
+    return _CANONICAL.encode(plain).encode()
 
 
 def _spelled(name: str, value: Any) -> Any:
