@@ -48,10 +48,9 @@ class App:
         return capture(*self.command, *words, cwd=self.home, env=self.variables, timeout=PATIENCE * 2)
 
     def start(self, *command: Word) -> "subprocess.Popen[bytes]":
-        pipe = subprocess.PIPE
-        return subprocess.Popen(
-            command, cwd=self.home, env={**environ, **self.variables}, stdin=pipe, stdout=pipe
-        )
+        # Pipes all round: Python under Wine cannot start with a redirected file as a standard stream.
+        pipe, variables = subprocess.PIPE, {**environ, **self.variables}
+        return subprocess.Popen(command, cwd=self.home, env=variables, stdin=pipe, stdout=pipe, stderr=pipe)
 
     def texts(self, *options: str) -> set[str]:
         return {json.loads(line)["text"] for line in self("timeline", "--json", *options).splitlines()}

@@ -64,7 +64,7 @@ def session() -> Iterator[None]:
     with virtual_screen():
         cached(PREFIX, capture("wine", "--version") + environments.recipe(wanted), _make_prefix)
         # Started apart: Wine's services would otherwise hold the first command's pipes open.
-        capture("sh", "-c", "(wineserver --persistent && wineboot) >/dev/null 2>&1", env=VARIABLES)
+        capture("sh", "-c", "(wineserver --persistent; wineboot) >/dev/null 2>&1", env=VARIABLES)
         try:
             yield
         finally:
