@@ -143,8 +143,7 @@ def _work_the_window(app: App) -> None:
         try:
             window = Window(process)
             window.wait_for_rows("everything", lambda rows: reply in rows and FACT in rows)
-            window.press("ctrl+t")  # What we now know was true.
-            window.drag_slider_halfway()
+            window.drag_slider_halfway()  # The import has switched to what we now know was true.
             window.wait_for_rows("the past", lambda rows: reply in rows and FACT not in rows)
             window.press("ctrl+0")
             window.search("marvellous")
