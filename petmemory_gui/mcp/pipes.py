@@ -21,7 +21,7 @@ class Requests(anyio.AsyncFile[str]):
 
     def __init__(self, before_end: Callable[[], Awaitable[None]]) -> None:
         super().__init__(sys.stdin)
-        self._descriptor = sys.stdin.fileno()
+        self._descriptor = _take_input()
         self._can_watch = _is_pipe(self._descriptor)
         self._before_end = before_end
         self._unread = bytearray()
@@ -73,6 +73,19 @@ class Replies(anyio.AsyncFile[str]):
     def _send(self, data: bytes) -> None:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
+
+
+def _take_input() -> int:
+    """On Windows a DLL that looks at standard input as it loads, as numpy's do, waits for any read of
+    it to end. So the requests move to a descriptor of their own, and standard input is left empty.
+    """
+    standard = sys.stdin.fileno()
+    if sys.platform != "win32":
+        return standard
+    private = os.dup(standard)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), standard)
+    return private
 
 
 def _is_pipe(descriptor: int) -> bool:
