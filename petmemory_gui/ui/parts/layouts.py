@@ -43,6 +43,11 @@ def scrolling(name: str, layout: QLayout) -> QScrollArea:
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # what is in it takes the focus, and passes on the page keys
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    # A bar that came and went would rewrap the text, and at some heights Qt recurses until it crashes.
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = area.verticalScrollBar()
+    bar.setEnabled(False)  # and so unseen
+    bar.rangeChanged.connect(lambda _least, most: bar.setEnabled(most > 0))
     area.setWidget(content)
     return area
 
