@@ -50,7 +50,7 @@ class Centre(QWidget):
         return self._pages[self._state.page]
 
     def focus_page(self) -> None:
-        self.page.setFocus(Qt.FocusReason.TabFocusReason)
+        self.page.setFocus(Qt.FocusReason.OtherFocusReason)
 
     def _start_search(self) -> None:
         if self._state.page not in DATED_PAGES:

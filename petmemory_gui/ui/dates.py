@@ -28,14 +28,24 @@ def from_qdate(day: QDate) -> date:
     return date(day.year(), day.month(), day.day())
 
 
-def day_pattern() -> str:
-    """The pattern of `day_text`, for date fields."""
-    return _pattern("d MMMM yyyy", "MMMM d, yyyy", "yyyy년 M월 d일")
+def typed_day(text: str, year: int) -> date | None:
+    """The region settles what 4/5/2026 means, and `year` stands in for a missing one."""
+    from petmemory_gui.formats.dates import parse_date
+    from petmemory_gui.formats.options import DateOrder
+
+    text = text.strip()
+    if text.isdigit() and len(text) not in (4, 8):  # a slip, which a file would mean as a count of days
+        return None
+    order = DateOrder[_pattern("DAY_FIRST", "MONTH_FIRST", "YEAR_FIRST")]
+    if written := parse_date(text, order):
+        return written.when.date()
+    written = parse_date(f"{year} {text}" if language() == "ko" else f"{text} {year}", order)
+    return written.when.date() if written and written.precision is Precision.DAY else None
 
 
 def day_text(moment: date) -> str:
     """12 March 2026"""
-    return locale().toString(to_qdate(moment), day_pattern())
+    return locale().toString(to_qdate(moment), _pattern("d MMMM yyyy", "MMMM d, yyyy", "yyyy년 M월 d일"))
 
 
 def short_day_text(moment: date, *, year: bool = False) -> str:

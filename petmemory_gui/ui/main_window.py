@@ -55,6 +55,7 @@ class MainWindow(QMainWindow):
         self._learning.trouble.connect(self.notices.learning.say)
         self.centre.timeline.view.activated.connect(lambda: self.commands.open_selected(self._focus_details))
         context.state.page_changed.connect(self._show_details)
+        context.state.page_changed.connect(self._focus_page)
         self.source.columns_changed.connect(self._show_details)
         if not is_demo:
             context.state.time_settled.connect(lambda: preferences.set_side(context.state.side))
@@ -157,6 +158,11 @@ class MainWindow(QMainWindow):
         self._details_pane.setVisible(self.context.state.page in _PAGES_WITH_DETAILS and not is_empty)
         if whole:
             self.time_bar.set_has_history(not is_empty)
+
+    def _focus_page(self) -> None:
+        """Left to Qt, the keyboard would land on any button, such as Accept all."""
+        if not self.sidebar.is_being_walked:
+            self.centre.focus_page()
 
     def _focus_details(self) -> None:
         for control in filter(self._details_pane.isAncestorOf, self._tab_order()):

@@ -114,6 +114,11 @@ class Sidebar(QFrame):
         self._show_place()
         self._show_companions()
 
+    @property
+    def is_being_walked(self) -> bool:
+        """Whether it was the arrow keys here that chose the page."""
+        return any(each.hasFocus() and each.isChecked() for each in self.findChildren(NavButton))
+
     def count_pages(self) -> None:
         """At once, and then no more than once in a while: an import commits many times a second."""
         self._is_behind = self._recount.isActive()
@@ -124,12 +129,13 @@ class Sidebar(QFrame):
 
         def work(job: Job) -> tuple[int, int]:
             from petmemory_gui.store.decisions_listing import count_decisions
-            from petmemory_gui.store.permissions import forget_requests
-            from petmemory_gui.store.suggestions import count_pending
+            from petmemory_gui.store.overview import forgotten
+            from petmemory_gui.store.suggestions import count_pending, pending
 
             with job.db.read() as snapshot:
-                requests = len(forget_requests(snapshot))
-            return count_decisions(job.db, companion=companion), count_pending(job.db) + requests
+                requests = len(forgotten(snapshot, companion))
+            waiting = len(pending(job.db, companion=companion)) if companion else count_pending(job.db)
+            return count_decisions(job.db, companion=companion), waiting + requests
 
         self._worker.read(work, self._show_page_counts, owner=self, on_error=lambda _error: None)
 

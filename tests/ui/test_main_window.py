@@ -7,12 +7,14 @@ from PySide6.QtGui import QAccessible, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMenu, QMessageBox, QWidget
 
 from petmemory_gui import Kind
+from petmemory_gui.formats.options import Pasted
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.lock import StoreLock
 from petmemory_gui.transfer.importing import run_import
 from petmemory_gui.ui.i18n import use_language
 from petmemory_gui.ui.state import Page, Side
 from tests.ui.driving import click, click_row, drag_to, lock_held_elsewhere, rows, shown_text
+from tests.ui.pages.driving import words
 
 
 @pytest.fixture
@@ -192,3 +194,45 @@ def test_the_layout_is_remembered_and_no_words_are(lived_in, open_window, prefer
     saved = (tmp_path / "window.ini").read_text()
     assert "cake" not in saved
     assert "Mochi" not in saved
+
+
+def test_the_keyboard_goes_to_the_page_that_is_opened(store, window, qtbot, settle):
+    for text in ("I am allergic to peanuts.", "My dog is called Bori."):
+        store.add_message(text)
+    qtbot.waitUntil(lambda: window.sidebar.pages[Page.REVIEW].count == 2, timeout=60_000)
+    qtbot.waitUntil(window.isActiveWindow)
+    click(window.sidebar, "To review")
+    settle(window.context)
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Return)
+    settle(window.context)
+    assert len(store.query()) == 3
+
+
+def test_arrows_walk_the_sidebar_past_a_page(lived_in, qtbot):
+    qtbot.waitUntil(lived_in.isActiveWindow)
+    click(lived_in.sidebar, "What it knows")
+    lived_in.sidebar.pages[Page.KNOWN].setFocus()
+    for _ in range(2):
+        qtbot.keyClick(lived_in.focusWidget(), Qt.Key.Key_Down)
+    assert lived_in.context.state.page is Page.COMPARE
+
+
+def test_the_count_to_review_follows_the_companion(store, window, qtbot):
+    store.add_message("I am allergic to peanuts.", companion="Mochi")
+    store.add_message("My dog is called Bori.", companion="Toto")
+    review = window.sidebar.pages[Page.REVIEW]
+    qtbot.waitUntil(lambda: review.count == 2, timeout=60_000)
+    window.context.state.set_companion("Toto")
+    qtbot.waitUntil(lambda: review.count == 1, timeout=60_000)
+
+
+def test_a_pasted_list_is_not_spoken_of_as_a_file(db, open_window, settle):
+    run_import(db, [Pasted("Likes tea\nHas a cat")])
+    use_language("ko")
+    window = open_window()
+    click_row(window, 0)
+    for action in (window.commands.erase_selected, window.commands.past_imports):
+        action.trigger()
+    settle(window.context)
+    assert "붙여 넣었습니다" in words(window)
+    assert "Pasted" not in words(window)

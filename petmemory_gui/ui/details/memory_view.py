@@ -39,6 +39,7 @@ class MemoryView(QWidget):
         copy = icon_button("copy", tr("Copy the text"), self._copy, "flat")
         self.text = TextBlock(tr("The memory's text"), "title", tab_stop=True)
         self._read_all = button(tr("Read all"), self._open_text, "link")
+        self._why = button(tr("Why did it say that?"), self._show_why, "link", icon="replies")
         self._dates = TextBlock(tr("Dates and source"), "muted", tab_stop=True)
         self._from = label("", "muted", wrap=True)
         self._quote = TextBlock(tr("Quote"), "quote", tab_stop=True)
@@ -80,6 +81,7 @@ class MemoryView(QWidget):
             self._absence,
             self._cautions,
             self._dates,
+            line(self._why, None),
             self._from,
             line(self._quote, self._open_source, spacing=2),
             line(*self._marks.values(), None, spacing=16),
@@ -98,6 +100,7 @@ class MemoryView(QWidget):
             for stack in self.findChildren(RowStack):
                 stack.fold()
         self._show_words(dossier)
+        self._why.setVisible(dossier.decision_id is not None)
         self._show_source(dossier)
         self._show_history(dossier)
         replies = trn(dossier.reply_count, "Used in {count} reply", "Used in {count} replies")
@@ -190,6 +193,10 @@ class MemoryView(QWidget):
         if self._dossier:
             QApplication.clipboard().setText(self._dossier.version.text)
             self._state.announce(tr("Copied"))
+
+    def _show_why(self) -> None:
+        if self._dossier and self._dossier.decision_id:
+            show_reply(self._state, self._dossier.decision_id)
 
     def _open_text(self) -> None:
         if self._dossier:

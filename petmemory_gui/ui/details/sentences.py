@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from petmemory_gui.formats.containers import PASTED
 from petmemory_gui.memory.access import Mark
 from petmemory_gui.memory.life import Event, Outcome
 from petmemory_gui.memory.version import Kind, Precision, Reason, Version
@@ -95,6 +96,8 @@ def _when_true(version: Version) -> str:
 
 def _when_learned(version: Version) -> str:
     source, day = version.source, day_text(version.recorded_from)
+    if source.file == PASTED:
+        return tr("Pasted in on {day}.", day=day)
     if source.file:
         return tr("Imported from {file} on {day}.", file=one_line(source.file, 80), day=day)
     if source.import_id:

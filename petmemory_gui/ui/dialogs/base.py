@@ -211,7 +211,8 @@ class Dialog(QDialog):
         height = min(needed + (self.spare_height if afresh else 0), room.height())
         if not afresh and height <= self.height() and width <= self.width():
             return
-        centre = self.frameGeometry().center()
+        # Its own place lags behind a resize, so a run of new pages would walk it off the screen.
+        centre = (self.context.window if afresh else self).frameGeometry().center()
         self._layout.activate()
         self.resize(width, height if afresh else max(height, self.height()))
         if self.isVisible():

@@ -88,8 +88,14 @@ class PeriodField(QWidget):
         dash = label("–")
         dash.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         row(self._first, dash, self._last, spacing=4, into=self).hide()
-        for signal in (self.choice.changed, self._first.dateChanged, self._last.dateChanged):
+        for signal in (self.choice.changed, self._first.textChanged, self._last.textChanged):
             signal.connect(self._update)
+
+    def require_read(self) -> None:
+        """A half-typed date must not leave the old range ready to be erased."""
+        if self.choice.value is Period.CUSTOM:
+            self._first.require_read()
+            self._last.require_read()
 
     def _update(self) -> None:
         period, day = self.choice.value, today(self._context)
@@ -178,6 +184,7 @@ class ScopeChooser(Chooser):
         words = self._words.text()
         if words.isspace():
             raise InvalidInput("Type the words to look for, or empty that field.")
+        self._period.require_read()
         if not self._conversation.is_settled:
             raise InvalidInput("Choose a conversation from the list.")
         if self._awaited and any(self._awaited):

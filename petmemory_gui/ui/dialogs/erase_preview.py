@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSizePolicy, QWidget
 
+from petmemory_gui.formats.containers import PASTED
 from petmemory_gui.memory.erasure import Preview, Selection
 from petmemory_gui.memory.version import Reason, Version
 from petmemory_gui.recall.tokens import fold, mention_pattern
@@ -132,6 +133,7 @@ def _has_changed_since(preview: Preview, words: str) -> bool:
 
 
 def _out_of_reach(files: tuple[str, ...]) -> str:
+    files = tuple(name for name in files if name != PASTED)  # no copy of that is left anywhere
     if not files:
         return tr("Files you imported or exported, and other apps’ copies, are not touched.")
     return tr("Not touched: {files}, your exports, and other apps’ copies.", files=files_text(files))

@@ -54,7 +54,7 @@ class AddDialog(FactDialog):
         self._text.textChanged.connect(self._guess_kind)
         for each in (self._preference, self._relationship):
             each.clicked.connect(self._keep_kind)
-        self._since.dateChanged.connect(lambda: hint.say(self.future_hint(self._since.day)))
+        self._since.day_changed.connect(lambda: hint.say(self.future_hint(self._since.day)))
         context.state.erased.connect(self._reload_companions)
         viewed = context.state.companion
         self._companion.offer(self._companion_options([viewed] if viewed else []), viewed)

@@ -14,6 +14,7 @@ from petmemory_gui.store.writing import Writer
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, one_line
 from petmemory_gui.ui.dates import local_day, zone
+from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.dialogs.fields import (
     TextBox,
     column,
@@ -56,6 +57,9 @@ class FactDialog(SavingDialog):
 
     def _submit(self) -> None:
         try:
+            for field in self.findChildren(DayField):
+                if field.isVisibleTo(self):
+                    field.read()
             verb, seen = self.verb(), self.relies_on()
         except InvalidInput as error:
             self.notice.say(tr(error), "danger")

@@ -58,7 +58,7 @@ class ChangeDialog(MemoryDialog):
         self._since = DayField(tr("It changed on"), today(context))
         self._hint = Notice()
         self.lay_out(tr("Save"), self.quote, captioned(self._text), captioned(self._since), self._hint)
-        self._since.dateChanged.connect(self._explain_date)
+        self._since.day_changed.connect(self._explain_date)
         self._text.setFocus()
 
     def verb(self) -> Verb:
@@ -87,7 +87,7 @@ class EndDialog(MemoryDialog):
         self._since = DayField(tr("No longer true since"), today(context))
         hint = Notice()
         self.lay_out(tr("Save"), self.quote, captioned(self._since), hint)
-        self._since.dateChanged.connect(lambda: hint.say(self.future_hint(self._since.day)))
+        self._since.day_changed.connect(lambda: hint.say(self.future_hint(self._since.day)))
         self._since.setFocus()
 
     def relies_on(self) -> Version:

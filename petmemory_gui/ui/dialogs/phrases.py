@@ -1,5 +1,6 @@
 """Counts, scopes and imports, in the words that several dialogs use for them."""
 
+from petmemory_gui.formats.containers import PASTED
 from petmemory_gui.memory.erasure import ClearScope, Receipt, Tally
 from petmemory_gui.store.imports import ImportSummary
 from petmemory_gui.ui.controls import one_line
@@ -54,7 +55,7 @@ def files_text(names: tuple[str, ...]) -> str:
 
 
 def import_name(summary: ImportSummary) -> str:
-    return files_text(summary.files) if summary.files else tr("Pasted text")
+    return tr("Pasted text") if summary.files in ((), (PASTED,)) else files_text(summary.files)
 
 
 def receipt_text(receipt: Receipt) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QDir, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 
@@ -17,4 +17,11 @@ def file_chooser(
     chooser = QFileDialog(parent, title, QStandardPaths.writableLocation(start))
     chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     chooser.filesSelected.connect(lambda names: on_chosen([Path(name) for name in names]))
+
+    def forget_folders() -> None:
+        """Qt would keep them in its own settings, and chat apps name their folders after the companion."""
+        chooser.setDirectory(QDir.homePath())
+        chooser.setHistory([])
+
+    chooser.finished.connect(forget_folders)
     return chooser

@@ -14,7 +14,7 @@ from petmemory_gui.store.changes import diff
 from petmemory_gui.store.reading import history
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import EmptyState, button, label, one_line, rule
-from petmemory_gui.ui.dates import day_text, to_qdate, zone
+from petmemory_gui.ui.dates import day_text, zone
 from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.dialogs.fields import today
 from petmemory_gui.ui.i18n import number, tr, trn
@@ -70,7 +70,7 @@ class ComparePage(LiveView[_Compared]):
         self.setFocusProxy(self.since)
         self._follow_slider()
         for each in (self.since, self.until):
-            each.dateChanged.connect(self._start_over)
+            each.day_changed.connect(self._start_over)
         act_like_the_timeline(self.changes, context)
         self.changes.picked.connect(self._on_picked)
         self.changes.activated.connect(self._load_more)
@@ -152,12 +152,12 @@ class ComparePage(LiveView[_Compared]):
         return menu
 
     def _look_back(self, days: int) -> None:
-        self.until.setDate(to_qdate(today(self.context)))
-        self.since.setDate(to_qdate(today(self.context) - timedelta(days)))
+        self.until.set_day(today(self.context))
+        self.since.set_day(today(self.context) - timedelta(days))
 
     def _follow_slider(self) -> None:
         if self.state.moment is not None:
-            self.since.setDate(to_qdate(self.state.moment))
+            self.since.set_day(self.state.moment)
         self.refresh()
 
     def _on_picked(self) -> None:

@@ -97,7 +97,8 @@ class EvidenceView(LiveView[_Replayed | None]):
         self._verdict.setText(_verdict(answer.rerun))
         set_role(self._verdict, "warning" if answer.rerun is Rerun.DIFFERS else "small")
         self.then.show_items("", sorted(answer.evidence, key=lambda piece: not piece.used))
-        self.now.show_items("", answer.today or ())
+        # Facts first: the best matches now are the question and the reply themselves, which say nothing new.
+        self.now.show_items("", sorted(answer.today or (), key=lambda each: each.version.is_message))
         self._then_note.setText(_gaps_text(answer))
         nothing = (
             tr("Without the question, there is nothing to ask.") if answer.today is None else tr("Nothing.")

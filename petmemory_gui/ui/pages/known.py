@@ -116,6 +116,9 @@ class KnownPage(LiveView[_Known]):
         assert self.shown is not None
         version, at = fact.version, self.shown.at
         held = duration_text(version.valid_from, at)
+        if version.precision is Precision.UNKNOWN:
+            is_older = local_day(version.valid_from) < local_day(at)
+            held = tr("at least {duration}", duration=held) if is_older else ""
         badge, ink = "", "warning"
         if fact.is_disputed:
             badge = tr("Corrected later") if self.shown.side is Side.THEN else tr("Learned later")
@@ -126,7 +129,7 @@ class KnownPage(LiveView[_Known]):
         return Row(
             one_line(version.text),
             dotted(tr("since {day}", day=start_day(version)), kind_name(version.kind)),
-            tr("at least {duration}", duration=held) if version.precision is Precision.UNKNOWN else held,
+            held,
             badge,
             ink,
             kind=version.kind,

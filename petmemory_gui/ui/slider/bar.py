@@ -1,6 +1,6 @@
 """The slider with its date field, its steps, the two-way switch and the state of saving."""
 
-from PySide6.QtCore import QDate, QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
 from petmemory_gui.memory.times import DAY, end_of_day, from_micros, to_micros
@@ -26,8 +26,7 @@ class TimeBar(QWidget):
             "previous", tr("Previous change"), lambda: self.slider.step_to_change(later=False)
         )
         self.date = DayField(tr("Date"), from_micros(source.moment))
-        self.date.setKeyboardTracking(False)
-        self.date.dateChanged.connect(self._go_to_day)
+        self.date.day_changed.connect(self._go_to_day)
         self.later = icon_button("next", tr("Next change"), lambda: self.slider.step_to_change(later=True))
         self.status = Sentence("muted", Qt.AlignmentFlag.AlignRight)
         self.to_now = button(tr("Back to now"), lambda: self._state.set_moment(None), "primary")
@@ -100,16 +99,16 @@ class TimeBar(QWidget):
         if whole.beginnings[1] < whole.first_recorded - DAY:
             self._worker.read(has_imports, flip, owner=self)
 
-    def _go_to_day(self, day: QDate) -> None:
-        is_past = day < dates.to_qdate(from_micros(self._source.now))
-        moment = end_of_day(dates.from_qdate(day), dates.zone()) if is_past else None
+    def _go_to_day(self) -> None:
+        is_past = self.date.day < dates.local_day(from_micros(self._source.now))
+        moment = end_of_day(self.date.day, dates.zone()) if is_past else None
         self._state.set_moment(moment if moment and to_micros(moment) < self._source.now else None)
         self._show_time()
 
     def _show_time(self) -> None:
         state = self._state
         with QSignalBlocker(self.date):
-            self.date.setDate(dates.to_qdate(from_micros(self._source.moment)))
+            self.date.set_day(from_micros(self._source.moment))
         self.sides[state.side].setChecked(True)
         if self.to_now.isEnabled() == state.is_now:
             if self.to_now.hasFocus() or self.later.hasFocus():

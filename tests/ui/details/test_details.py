@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QTextBrowser
+from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QTextBrowser
 
 from petmemory_gui import Kind
 from petmemory_gui.memory.version import Precision
@@ -240,3 +240,25 @@ def test_the_scale_keeps_order_and_gives_a_brief_mistake_room():
 )
 def test_boxes_are_named_by_what_differs(texts, names):
     assert telling_apart(texts) == names
+
+
+def test_a_message_that_was_a_recorded_reply_leads_to_why(story, app, clock, show, window, settle):
+    clock.advance(minutes=1)
+    app.record_decision(app.recall("What do I drink?"), reply="Tea, these days.")
+    answer = app.add_message("Tea, these days.", speaker="assistant")
+    unrelated = app.add_message("In Seoul, I think.", speaker="assistant")
+    assert not buttons(show(unrelated), "Why did it say that?")
+    press(show(answer), "Why did it say that?")
+    settle(window.context)
+    assert window.context.state.page is Page.REPLIES
+    assert "What do I drink?" in words(window.centre.page.replay)
+
+
+def test_text_keeps_its_width_whether_or_not_it_has_to_scroll(story, show, window, qtbot):
+    area, widths, scrolls = show(story.said).findChild(QScrollArea), set(), set()
+    for height in (480, 1400):
+        window.resize(1280, height)
+        qtbot.wait(20)
+        widths.add(area.widget().width())
+        scrolls.add(area.verticalScrollBar().isEnabled())
+    assert (len(widths), scrolls) == (1, {True, False})

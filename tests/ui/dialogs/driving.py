@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from petmemory_gui.ui.dates import to_qdate
 from petmemory_gui.ui.dialogs.base import Dialog
 
 _HOLD_LOCK = """
@@ -69,7 +68,7 @@ def pick(dialog, name, option):
 
 
 def set_day(dialog, name, day):
-    control(dialog, name).setDate(to_qdate(day))
+    control(dialog, name).set_day(day)
 
 
 def key(dialog, code):

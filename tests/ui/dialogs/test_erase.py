@@ -263,3 +263,16 @@ def test_it_says_erased_only_once_scrubbed(context, dialog, folder, settle, qtbo
         assert on_disk(folder, "Lisbon")
     qtbot.waitUntil(lambda: outcome.windowTitle() == "Erased", timeout=60_000)
     assert not on_disk(folder, "Lisbon")
+
+
+def test_a_half_typed_date_does_not_leave_the_old_range_to_be_erased(context, dialog, life, settle):
+    pick(dialog, "Time range", "Choose dates")
+    settle(context)
+    write(dialog, FIELD, "DELETE")
+    write(dialog, "First day", "2001-01-01")
+    settle(context)
+    assert (listed(dialog), control(dialog, FIELD).text()) == ([], "")
+    QTest.keyClick(control(dialog, "First day"), Qt.Key.Key_Return)
+    settle(context)
+    assert dialog.isVisible()
+    assert life.old.text in listed(dialog)

@@ -193,3 +193,17 @@ def test_the_dialog_closes_only_when_its_own_memory_is_erased(context, life, sto
     store.erase([life.home.memory_id], "DELETE")
     settle(context)
     assert dialogs(context) == []
+
+
+def test_a_typed_date_is_saved_and_an_unreadable_one_is_refused(context, store, settle):
+    dialog = facts.open_add(context)
+    write(dialog, "Fact", "Likes tea")
+    write(dialog, "True since", "last spring")
+    press(dialog, "Add")
+    settle(context)
+    assert "Type a date such as" in words(dialog)
+    assert store.query() == []
+    write(dialog, "True since", "2019-04-15")
+    press(dialog, "Add")
+    settle(context)
+    assert [local_day(fact.valid_from) for fact in store.query()] == [date(2019, 4, 15)]

@@ -221,3 +221,22 @@ def test_an_export_never_replaces_a_file_that_was_not_named(context, life, tmp_p
     settle(context)
     assert "already exists" in words(dialog)
     assert (tmp_path / "notes.v2.jsonl").read_text() == "precious"
+
+
+def test_the_chooser_leaves_no_folder_name_for_qt_to_remember(context, chat):
+    dialog = open_import(context)
+    press(dialog, "Choose files…")
+    chooser = dialog.findChild(QFileDialog)
+    chooser.setDirectory(str(chat.parent))
+    assert "chats" in "".join(chooser.history())
+    chooser.reject()
+    assert "chats" not in "".join([*chooser.history(), chooser.directory().path()])
+
+
+def test_each_step_of_an_import_stands_in_the_middle_of_the_window(context, chat, previewed, step, qtbot):
+    context.window.setGeometry(20, 20, 700, 700)
+    dialog = previewed(chat)
+    dialog.move(0, 500)
+    step(dialog, "Import")
+    middle = context.window.frameGeometry().center()
+    qtbot.waitUntil(lambda: (dialog.frameGeometry().center() - middle).manhattanLength() < 40)

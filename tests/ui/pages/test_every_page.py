@@ -2,9 +2,10 @@ import threading
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QDateEdit, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QLabel, QLineEdit, QWidget
 
 from petmemory_gui import ClearScope
+from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.i18n import use_language
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.state import Page
@@ -105,9 +106,10 @@ def test_every_control_is_named_plain_and_inside_a_small_window(busy, open_windo
             for each in filter(QWidget.isVisible, root.findChildren(QWidget)):
                 if isinstance(each, QLabel):
                     assert each.textFormat() == Qt.TextFormat.PlainText
-                if isinstance(each, QAbstractButton | QAbstractScrollArea | QComboBox | QDateEdit):
+                if isinstance(each, QAbstractButton | QAbstractScrollArea | QComboBox | QLineEdit):
                     assert each.accessibleName() or each.text()
                     outline = QRect(each.mapTo(root, QPoint()), each.size())
                     assert 0 <= outline.left() <= outline.right() < root.width(), each.accessibleName()
-                if isinstance(each, QAbstractButton):
+                is_in_date_field = isinstance(each.parent(), DayField)  # F4 there opens the calendar
+                if isinstance(each, QAbstractButton) and not is_in_date_field:
                     assert each.focusPolicy() & Qt.FocusPolicy.TabFocus

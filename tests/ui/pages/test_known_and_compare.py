@@ -6,7 +6,9 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from petmemory_gui import Kind
-from petmemory_gui.ui.dates import day_text, to_qdate
+from petmemory_gui.formats.options import Pasted
+from petmemory_gui.transfer.importing import run_import
+from petmemory_gui.ui.dates import day_text
 from petmemory_gui.ui.pages import compare, known
 from petmemory_gui.ui.parts.describing import duration_text
 from petmemory_gui.ui.state import Page, Side
@@ -137,8 +139,8 @@ def test_compare_lists_each_kind_of_difference(story, store, window, settle):
 
 def test_compare_takes_its_dates_in_either_order_and_follows_the_switch(story, window, settle):
     page = visit(window, settle, Page.COMPARE)
-    page.since.setDate(to_qdate(noon(2, 1)))
-    page.until.setDate(to_qdate(noon(1, 1)))
+    page.since.set_day(noon(2, 1))
+    page.until.set_day(noon(1, 1))
     settle(window.context)
     assert "No fact changed between these dates" in words(page)
     window.context.state.set_side(Side.TRUE)
@@ -155,3 +157,12 @@ def test_compare_shows_more_on_request(store, open_window, settle):
     pick(page.changes, "7 not shown")
     settle(window.context)
     assert len(listed(page.changes)) == 1 + compare.BATCH + 7
+
+
+def test_a_fact_of_unknown_age_has_held_at_least_as_long_as_it_is_known(db, window, settle, clock):
+    run_import(db, [Pasted("Likes tea")])
+    assert "at least" not in words(visit(window, settle, Page.KNOWN))
+    clock.advance(days=3)
+    window.centre.page.refresh()
+    settle(window.context)
+    assert "at least 3 days" in words(window.centre.page)

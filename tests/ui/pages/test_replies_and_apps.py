@@ -9,6 +9,7 @@ from petmemory_gui.memory.apps import Way
 from petmemory_gui.store.apps import note_read
 from petmemory_gui.ui.dates import day_text
 from petmemory_gui.ui.pages import evidence
+from petmemory_gui.ui.parts.navigation import show_reply
 from petmemory_gui.ui.state import Page, Side
 from tests.ui.driving import lock_held_elsewhere
 from tests.ui.pages.driving import buttons, listed, pick, press, type_key, visit, words
@@ -137,3 +138,11 @@ def test_with_no_app_the_set_up_text_is_ready_to_copy(window, settle, db):
     assert arguments[-3:] == ["--store", str(db.folder), "mcp"]
     press(page, "Stand in for")
     assert "--graph" in words(page)
+
+
+def test_the_fact_it_would_get_now_is_not_buried_under_the_question_itself(story, app, window, settle):
+    app.add_message("Where do I live?")
+    show_reply(window.context.state, story.decision.id)
+    settle(window.context)
+    now = words(window.centre.page.replay.evidence.now)
+    assert now.index("Lives in Busan") < now.index("Where do I live?")

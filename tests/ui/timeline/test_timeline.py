@@ -1,9 +1,9 @@
 """The timeline and the slider, in the whole window."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from PySide6.QtCore import QDate, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QInputMethodEvent
 from PySide6.QtTest import QTest
 
@@ -88,10 +88,10 @@ def test_steps_keys_and_the_date_field_move_the_slider(story):
         click(story, name)
         seen.append(state.moment)
     assert seen == [day(5), day(3, 1), day(2), day(3, 1), day(5), day(6), None]
-    story.time_bar.date.setDate(QDate(2026, 3, 12))
+    story.time_bar.date.set_day(date(2026, 3, 12))
     for key in (Qt.Key.Key_Left, Qt.Key.Key_PageUp):
         QTest.keyClick(slider, key)
-    assert story.time_bar.date.date() == QDate(2026, 4, 11)
+    assert story.time_bar.date.day == date(2026, 4, 11)
     state.time_settled.emit()
     assert slider.accessibleDescription() == dates.day_text(state.moment)
     QTest.keyClick(slider, Qt.Key.Key_End)
