@@ -28,7 +28,7 @@ COMPANIONS = {"en": "Mochi", "ko": "모찌"}
 _BY_THE_PERSON = ("end", "retract", "pin", "private", "allow", "reviewed")
 _AWAY = range(299, 372)  # days ago: the move, which the companion never heard of
 _BETWEEN_LINES = timedelta(seconds=40)
-_RECALLED = (6, 10, 20)  # as few as hold the answer, so that a reply is easy to take in
+_RECALLED = (10, 20)  # the usual limit, or more where that misses the answer
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,10 +11,10 @@ _TASTE = re.compile(
         | (?:do|does|did)n['’]?t \s+ like | (?<!in\s) love[sd]? | hate[sd]? | prefer\w*
         | favou?rites? | enjoy(?:s|ed)?
         | wants? | avoids? | fan \s+ of | fond \s+ of | interested \s+ in | can(?:no|['’])?t \s+ stand
-        | would \s+ rather | vegetarian | vegan )\b
+        | would \s+ rather | vegetarian | vegan | allerg\w+ | intoleran\w+ )\b
     | ^(?: please | always | never | do \s+ not | don['’]t | answer | respond | reply | call \s+ me )\b
     | 좋아(?:하|해|함|한|합|했) | 싫어 | 선호 | 즐[겨기긴김] | 원(?:해|함|한다|합니다)
-    | 취향 | 최애 | 채식 | 비건 | 관심이 | 주세요 | 해\s?줘
+    | 취향 | 최애 | 채식 | 비건 | 알레르기 | 관심이 | 주세요 | 해\s?줘
     | 喜欢 | 喜歡 | 讨厌 | 討厭 | 偏好 | 爱吃 | 爱喝 | 好き | 嫌い | 苦手
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -22,7 +22,7 @@ _TASTE = re.compile(
 
 
 def kind_of(text: str) -> Kind:
-    """A preference if it speaks of liking or wanting; otherwise something known about the person."""
+    """A preference if it speaks of liking, wanting or diet; otherwise something known about the person."""
     return (
         Kind.PREFERENCE if _TASTE.search(unicodedata.normalize("NFKC", text[:2_000])) else Kind.RELATIONSHIP
     )

@@ -55,3 +55,7 @@ def test_tastes_are_preferences(text):
 )
 def test_the_rest_is_known_about_the_person(text):
     assert kind_of(text) is Kind.RELATIONSHIP
+
+
+def test_an_imported_allergy_is_filed_where_a_suggested_one_is():
+    assert kind_of("Is allergic to shellfish") is kind_of("땅콩 알레르기가 있다") is Kind.PREFERENCE
