@@ -1,5 +1,6 @@
 """Connections set up so that deleted bytes are really gone, and SQLite's failures in plain words."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,12 +12,25 @@ from petmemory_gui.memory.errors import StorageUnavailable, StoreUnreadable
 
 Bindings = dict[str, int | str | bytes | None]
 BUSY_MILLISECONDS = 10_000
+_BETWEEN_TRIES = 0.01
 
 # Never run ANALYZE or PRAGMA optimize: they copy indexed values where no delete reaches them.
 _SETTINGS = {"secure_delete": 1, "temp_store": 2, "synchronous": 2, "fullfsync": 1, "trusted_schema": 0}
 
 
 def connect(path: Path, *, checkpoint_on_close: bool = True) -> apsw.Connection:
+    """On Windows, SQLite can answer "busy" without waiting while another process opens or closes the file."""
+    deadline = time.monotonic() + BUSY_MILLISECONDS / 1000
+    while True:
+        try:
+            return _connect(path, checkpoint_on_close)
+        except (apsw.BusyError, apsw.ProtocolError):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(_BETWEEN_TRIES)
+
+
+def _connect(path: Path, checkpoint_on_close: bool) -> apsw.Connection:
     connection = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE, statementcachesize=200)
     try:
         connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(not checkpoint_on_close))
