@@ -1,5 +1,6 @@
 """Connections set up so that deleted bytes are really gone, and SQLite's failures in plain words."""
 
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,7 +35,7 @@ def _connect(path: Path, checkpoint_on_close: bool) -> apsw.Connection:
     connection = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READWRITE, statementcachesize=200)
     try:
         connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, int(not checkpoint_on_close))
-        connection.set_busy_timeout(BUSY_MILLISECONDS)
+        wait_when_busy(connection, BUSY_MILLISECONDS)
         for name, value in _SETTINGS.items():
             connection.pragma(name, value)
             if connection.pragma(name) != value:
@@ -43,6 +44,13 @@ def _connect(path: Path, checkpoint_on_close: bool) -> apsw.Connection:
         connection.close(True)
         raise
     return connection
+
+
+def wait_when_busy(connection: apsw.Connection, milliseconds: int) -> None:
+    connection.set_busy_timeout(milliseconds)
+    if sys.platform == "win32":
+        # Poll instead: with several processes opening at once, a blocking lock can sit out the whole wait.
+        connection.setlk_timeout(0, 0)
 
 
 def rows(connection: apsw.Connection, sql: str, bindings: Any = None) -> list[Any]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import apsw
 
 from petmemory_gui.memory.errors import StoreError
-from petmemory_gui.store.connection import BUSY_MILLISECONDS, rows, value
+from petmemory_gui.store.connection import BUSY_MILLISECONDS, rows, value, wait_when_busy
 from petmemory_gui.store.lock import Wait
 
 if TYPE_CHECKING:
@@ -73,13 +73,13 @@ class Scrubber:
             with self._database.locked(wait) as connection:
                 if not value(connection, _PENDING):
                     return True
-                connection.set_busy_timeout(_ATTEMPT_MILLISECONDS)
+                wait_when_busy(connection, _ATTEMPT_MILLISECONDS)
                 try:
                     # A blocked checkpoint does not raise: it answers "busy".
                     if value(connection, "PRAGMA wal_checkpoint(TRUNCATE)"):
                         return False
                 finally:
-                    connection.set_busy_timeout(BUSY_MILLISECONDS)
+                    wait_when_busy(connection, BUSY_MILLISECONDS)
                 rows(connection, "UPDATE receipts SET scrubbed = 1 WHERE NOT scrubbed")
                 return True
         except StoreError:
