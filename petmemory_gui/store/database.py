@@ -128,6 +128,7 @@ class Database:
     def read(self) -> Iterator[apsw.Connection]:
         """A snapshot, with no lock. Inside this thread's own `write`, it sees what that has written."""
         if transaction := self._thread.transaction:
+            _refuse_if_broken(transaction)
             with plain_errors(self.folder):
                 transaction.flush_index()
                 yield transaction.connection
@@ -152,6 +153,7 @@ class Database:
     def write(self, wait: Wait | None = None) -> Iterator[Transaction]:
         """All or nothing, under both locks. Inside this thread's own `write`, it joins that one."""
         if transaction := self._thread.transaction:
+            _refuse_if_broken(transaction)
             try:
                 with plain_errors(self.folder):
                     yield transaction
@@ -169,8 +171,7 @@ class Database:
                 yield transaction
             finally:
                 self._thread.transaction = None
-            if transaction.is_broken:
-                raise StorageUnavailable("A write in this batch failed, so none of the batch was saved.")
+            _refuse_if_broken(transaction)
             transaction.seal()
             self.lock.confirm()
             rows(connection, "COMMIT")
@@ -182,3 +183,9 @@ class Database:
         self._writers.refuse_if_unusable()
         with self.lock.hold(wait or self._thread.wait or self._wait), self._writers.borrowed() as writer:
             yield writer
+
+
+def _refuse_if_broken(transaction: Transaction) -> None:
+    """On a full disk SQLite rolls back by itself, and would then commit each later statement alone."""
+    if transaction.is_broken or not transaction.connection.in_transaction:
+        raise StorageUnavailable("A write in this batch failed, so none of the batch was saved.")

@@ -141,6 +141,20 @@ def test_sqlites_own_full_disk_is_named(store):
     assert store.query() == []
 
 
+@pytest.mark.parametrize("go_on", [lambda store: store.add_message("after"), lambda store: store.query()])
+def test_a_batch_that_goes_on_after_a_full_disk_saves_none_of_itself(store, go_on):
+    with store._database.locked() as connection:
+        connection.pragma("max_page_count", connection.pragma("page_count") + 20)
+    with pytest.raises(StorageUnavailable, match="none of the batch"), store.batch():
+        store.add_message("before")
+        with pytest.raises(StorageUnavailable, match="The disk is full"):
+            for number in range(200):
+                store.set_permission(f"{number:x<900}", writes=False)
+        go_on(store)
+    assert store.query() == []
+    assert store.verify() == []
+
+
 class TestMigration:
     @pytest.fixture
     def steps(self, database, monkeypatch):
