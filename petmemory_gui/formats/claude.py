@@ -40,6 +40,10 @@ def _is_conversation(record: Json) -> bool:
     return isinstance(record.get("chat_messages"), list)
 
 
+def _owner(record: Json) -> str:
+    return as_id(as_object(record.get("account")).get("uuid"))
+
+
 def _read(record: Json, file: SourceFile, reading: Reading) -> Iterator[Record]:
     source_id = as_id(record.get("uuid"))
     if not source_id and not _is_conversation(record):
@@ -80,7 +84,7 @@ def _read(record: Json, file: SourceFile, reading: Reading) -> Iterator[Record]:
         return
     if empty := sum(not found[key].text and bool(found[key].speaker) for key in visible):
         yield Skipped(EMPTY, empty)
-    owner = as_id(as_object(record.get("account")).get("uuid")) or None
+    owner = _owner(record) or None
     opening = next((message.text for message in messages if message.speaker == USER), "")
     title = as_text(record.get("name")).strip() or " ".join(opening[:_TITLE_LENGTH].split())
     yield Chat(name, title, COMPANION, messages, True, displaced, owner)
@@ -151,5 +155,7 @@ def _explain_manifest(file: SourceFile) -> InvalidInput:
 
 
 _LABEL = Phrase("Claude conversations")
-CLAUDE = Format("claude", _LABEL, each_record(_is_conversation, _read), _is_conversation, may_ask=True)
+CLAUDE = Format(
+    "claude", _LABEL, each_record(_is_conversation, _read), _is_conversation, may_ask=True, owner_of=_owner
+)
 CLAUDE_MANIFEST = Format("claude", _LABEL, lambda file, reading: (), _is_manifest, refusal=_explain_manifest)

@@ -47,7 +47,7 @@ class Memories:
             yield from self._facts(account, file, reading)
 
     def _facts(self, account: Json, file: SourceFile, reading: Reading) -> Iterator[Record]:
-        owner = as_id(account.get("account_uuid")) or None
+        owner = _owner(account) or None
         sections = [_Section("conversations_memory", as_text(account.get("conversations_memory")))]
         for project, markdown in as_object(account.get("project_memories")).items():
             sections.append(_Section(f"project_memories/{project}", as_text(markdown), project))
@@ -111,6 +111,10 @@ def _is_account(record: Json) -> bool:
     return not record.keys().isdisjoint(("conversations_memory", "memory_files", "project_memories"))
 
 
+def _owner(record: Json) -> str:
+    return as_id(record.get("account_uuid"))
+
+
 def _read_account(record: Json, file: SourceFile, reading: Reading) -> list[Record]:
     reading.collector(Memories).accounts.append((record, file))
     return []
@@ -126,7 +130,9 @@ def _read_project(record: Json, file: SourceFile, reading: Reading) -> list[Reco
 
 
 _LABEL = Phrase("Claude memories")
-CLAUDE_MEMORIES = Format("claude", _LABEL, each_record(_is_account, _read_account), _is_account, may_ask=True)
+CLAUDE_MEMORIES = Format(
+    "claude", _LABEL, each_record(_is_account, _read_account), _is_account, may_ask=True, owner_of=_owner
+)
 CLAUDE_PROJECTS = Format(
     "claude", _LABEL, each_record(_is_project, _read_project), _is_project, auxiliary=True
 )

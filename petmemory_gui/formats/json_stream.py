@@ -22,9 +22,8 @@ _DECODER = json.JSONDecoder(strict=False)
 _NEXT_TOKEN = re.compile(r"[^\s,\ufeff\x00]")
 _OBJECT_START = re.compile(r'\{(?=\s*(?:"|\Z))')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_WRAPPER = re.compile(
-    rf'\{{(?:\s*{_STRING}\s*:\s*(?:{_STRING}|[\w.+-]+)\s*,){{0,20}}\s*"(?:conversations|chats)"\s*:\s*\['
-)
+_LIST_NAME = re.compile(r'"(?:conversations|chats)"\s*:\s*\[')
+_WRAPPER = re.compile(rf"\{{(?:\s*{_STRING}\s*:\s*(?:{_STRING}|[\w.+-]+)\s*,){{0,20}}\s*{_LIST_NAME.pattern}")
 _BRACKETS = re.compile(rf'{_STRING}|(")|([\[{{]+)|([\]}}]+)', re.DOTALL)
 
 
@@ -39,6 +38,7 @@ class JsonRecords:
     def __init__(self, text: IO[str], is_record: Callable[[Json], bool]) -> None:
         self._text, self._is_record = text, is_record
         self._buffer, self._at = "", 0
+        self._may_wrap: bool | None = None  # asked once a buffer, since _WRAPPER is slow to fail
         self.met_deep_record = self.met_bad_syntax = False
         self._damage = self._wasted = self._read = 0
 
@@ -58,7 +58,7 @@ class JsonRecords:
                     self._decode()
             elif token in "`/#" and (remark := REMARK.match(self._buffer, self._at)):
                 self._at = remark.end()
-            elif not depth and (wrapper := _WRAPPER.match(self._buffer, self._at)):
+            elif not depth and (wrapper := self._wrapper()):
                 depth, wrapped, self._at = 1, True, wrapper.end()
             elif isinstance(record := self._decode(), dict):
                 yield record
@@ -72,6 +72,11 @@ class JsonRecords:
         if depth:
             raise InvalidInput("It ends too early, so part of it is missing. Download or copy it again.")
 
+    def _wrapper(self) -> re.Match[str] | None:
+        if self._may_wrap is None:
+            self._may_wrap = bool(_LIST_NAME.search(self._buffer, self._at))
+        return _WRAPPER.match(self._buffer, self._at) if self._may_wrap else None
+
     def _fill(self) -> bool:
         held = len(self._buffer) - self._at
         if held > MAX_RECORD:
@@ -82,6 +87,7 @@ class JsonRecords:
         if more:
             self._buffer, self._at = self._buffer[self._at :] + more, 0
             self._read += len(more)
+            self._may_wrap = None
         return bool(more)
 
     def _seek(self, pattern: re.Pattern[str]) -> str:

@@ -103,6 +103,7 @@ class Format:
     is_record: Callable[[Json], bool] | None = None
     is_file: Callable[[SourceFile], bool] | None = None
     may_ask: bool = False  # can need an owner or a date order, so it is read through before any saving
+    owner_of: Callable[[Json], str] | None = None  # a quicker way to see that the owner needs no asking
     auxiliary: bool = False  # holds no memories itself
     refusal: Callable[[SourceFile], InvalidInput] | None = None  # for a file that only needs explaining
 

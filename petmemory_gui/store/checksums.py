@@ -7,6 +7,7 @@ moves the tokens of what it takes into that transaction's `lost`, and chains the
 
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import Any
 
 # The columns of `versions` that a checksum covers, in order.
 CHECKED_COLUMNS = (
@@ -17,10 +18,10 @@ CHAIN_START = bytes(32)
 _MODULUS = 2**128
 
 
-def checksum(fields: Sequence[object]) -> bytes:
+def checksum(fields: Sequence[Any]) -> bytes:
     """`fields` are the values of CHECKED_COLUMNS."""
-    words = "\x1f".join(["" if field is None else str(field) for field in fields[3:]])
-    return sha256(b"".join(fields[:3]) + words.encode()).digest()  # type: ignore[arg-type]
+    words = "\x1f".join(["" if field is None else f"{field}" for field in fields[3:]])
+    return sha256(b"".join(fields[:3]) + words.encode()).digest()
 
 
 def writing_token(version_checksum: bytes) -> int:

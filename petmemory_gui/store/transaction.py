@@ -10,10 +10,13 @@ from petmemory_gui.store import checksums
 from petmemory_gui.store.connection import rows, value
 from petmemory_gui.store.rows import Draft
 
-INSERT_VERSION = (
-    f"INSERT INTO versions ({checksums.CHECKED_COLUMNS}, row, checksum, length, "
-    f"conversation, import, identity, marker, recorded_to) VALUES ({', '.join('?' * 28)})"
-)
+_COLUMNS = f"{checksums.CHECKED_COLUMNS}, row, checksum, length, conversation, import, identity, marker"
+_WIDTH = _COLUMNS.count(",") + 1
+_VALUES = f"({', '.join('?' * _WIDTH)})"
+# The guard on inserts makes each statement journal every page that it touches, so rows share one.
+_TOGETHER = 40
+_INSERT_ONE = f"INSERT INTO versions ({_COLUMNS}) VALUES {_VALUES}"
+_INSERT_MANY = _INSERT_ONE + f", {_VALUES}" * (_TOGETHER - 1)
 INSERT_SEARCH = "INSERT INTO search (rowid, body, labels, speaker, heads) VALUES (?, ?, ?, ?, ?)"
 SearchEntry = tuple[int, str, str, str, str]
 _ROLES = (None, "user", "assistant")
@@ -57,7 +60,8 @@ class Transaction:
         first = self.next_row()
         random = os.urandom(40 * len(drafts))
         prefix, at = self._id_prefix, self.at
-        values, entries, written = [], [], 0
+        values: list[int | str | bytes | None] = []
+        entries, written = [], 0
         for number, d in enumerate(drafts):
             offset = 40 * number
             fields = (
@@ -71,12 +75,20 @@ class Transaction:
             written += checksums.writing_token(checksum)
             entry = search_entry(first + number, d.text, d.key, d.topic, d.speaker)
             entries.append(entry)
-            filing = (d.conversation, d.import_row, d.identity, d.marker, None)
-            values.append((*fields, entry[0], checksum, entry_length(entry), *filing))
-        self.connection.executemany(INSERT_VERSION, values)
+            values += fields
+            values += (entry[0], checksum, entry_length(entry))
+            values += (d.conversation, d.import_row, d.identity, d.marker)
+        self._insert_values(values)
         self._written += written
         self._unindexed += entries
         return range(first, first + len(drafts))
+
+    def _insert_values(self, values: list[int | str | bytes | None]) -> None:
+        done = 0
+        for statement, width in ((_INSERT_MANY, _WIDTH * _TOGETHER), (_INSERT_ONE, _WIDTH)):
+            while len(values) - done >= width:
+                self.connection.execute(statement, values[done : done + width])
+                done += width
 
     def close(self, row: int) -> None:
         """Stop believing a version."""

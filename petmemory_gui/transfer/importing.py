@@ -89,6 +89,8 @@ def _save_all(db: Database, scan: Scan, saver: Saver, options: ImportOptions, ot
 def _other_people(scan: Scan, options: ImportOptions) -> frozenset[str]:
     """Raises InvalidInput, before anything is saved, if a question has not been answered."""
     asking = [file for file, format in scan.formats.items() if format.may_ask]
+    if options.owner is None and scan.has_one_owner(asking):
+        return frozenset()
     scan.expect(asking)
     preview, owners = _read_through(scan, asking, options)
     if preview.ambiguous_date is not None:

@@ -4,13 +4,13 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from petmemory_gui.formats.containers import PASTED, Unopened, Unpacker
 from petmemory_gui.formats.options import Pasted
-from petmemory_gui.formats.reading import Format, Reading
+from petmemory_gui.formats.reading import Format, Reading, json_items
 from petmemory_gui.formats.records import EMPTY, Chat, Fact, Notice, Record, Skipped
 from petmemory_gui.formats.registry import detect
 from petmemory_gui.formats.source import SourceFile
@@ -118,6 +118,21 @@ class Scan:
     def expect(self, files: Iterable[SourceFile]) -> None:
         """Count these towards the total, once for each pass that will read them."""
         self._total += sum(file.size for file in files)
+
+    def has_one_owner(self, files: Sequence[SourceFile]) -> bool:
+        """A pass that only parses. False also where that cannot tell."""
+        formats = [self.formats[file] for file in files]
+        if not all(format.owner_of for format in formats):
+            return False
+        self.expect(files)
+        owners: set[str] = set()
+        for file, format in zip(files, formats, strict=True):
+            assert format.is_record and format.owner_of
+            with suppress(InvalidInput):  # the pass that saves reports it
+                items = json_items(file, format.is_record)
+                owners.update(format.owner_of(item) for item in items if isinstance(item, dict))
+            self._done, self._offset = self._done + file.size, 0
+        return len(owners - {""}) <= 1
 
     def records(
         self, files: Iterable[SourceFile], reading: Reading, remarks: Remarks

@@ -1,19 +1,17 @@
-"""Importing a ChatGPT export, beside a bare insert of the same texts into SQLite with FTS5.
+"""Importing an export, beside a bare insert of the same texts into SQLite with FTS5.
 
-    python -m tests.benchmarks.importing [--korean] [--short] MEGABYTES...
+    python -m tests.benchmarks.importing [--korean] [--short] [--format NAME] MEGABYTES...
 
 Each measurement runs in a process of its own, so that its peak memory is its own. Unix only.
 """
 
+import argparse
 import json
-import random
 import resource
 import subprocess
 import sys
 import tempfile
 import time
-import uuid
-from itertools import accumulate
 from pathlib import Path
 
 import apsw
@@ -21,39 +19,7 @@ import apsw
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.writing import Writer
 from petmemory_gui.transfer.importing import run_import
-
-_MESSAGES_IN_A_CHAT = 20
-
-
-def write_export(folder, megabytes, korean, short):
-    """Prompts of about 20 words and replies of about 120 (`short`: 20), with Zipf's word frequencies."""
-    chance = random.Random(1)
-    letters = [chr(0xAC00 + 28 * n) for n in range(399)] if korean else "abcdefghijklmnopqrstuvwxyz"
-    lengths = (1, 4) if korean else (2, 9)
-    words = ["".join(chance.choices(letters, k=chance.randint(*lengths))) for _ in range(30_000)]
-    weights = list(accumulate(1 / rank for rank in range(1, len(words) + 1)))
-    at = 1_700_000_000.0
-    with (folder / "conversations.json").open("w") as export, (folder / "texts").open("w") as texts:
-        while export.tell() < megabytes * 10**6:
-            parent, mapping = None, {}
-            for number in range(_MESSAGES_IN_A_CHAT):
-                length = chance.randint(20, 220) if number % 2 and not short else chance.randint(3, 37)
-                text = " ".join(chance.choices(words, cum_weights=weights, k=length))
-                texts.write(text + "\n")
-                key, at = str(uuid.UUID(int=chance.getrandbits(128))), at + 30
-                message = {
-                    "id": key,
-                    "author": {"role": "assistant" if number % 2 else "user", "name": None, "metadata": {}},
-                    "create_time": at,
-                    "content": {"content_type": "text", "parts": [text]},
-                    "status": "finished_successfully",
-                    "metadata": {"model_slug": "model"},
-                    "recipient": "all",
-                }
-                mapping[key], parent = {"id": key, "parent": parent, "message": message}, key
-            chat = {"id": key, "title": "A chat", "create_time": at, "current_node": key, "mapping": mapping}
-            export.write(("," if export.tell() else "[") + json.dumps(chat))
-        export.write("]")
+from tests.benchmarks.importing_files import FORMATS, write_export
 
 
 def bare_insert(folder):
@@ -75,7 +41,7 @@ def bare_insert(folder):
 def petmemory_import(folder):
     with Database.open(folder / "store") as db:
         yield
-        report = run_import(db, [folder / "conversations.json"])
+        report = run_import(db, [folder / "export"])
         yield report.added.messages + report.already_there
 
 
@@ -108,13 +74,19 @@ def longest_wait(folder):
     return sorted(waits)[len(waits) // 2], max(waits)
 
 
-def main(arguments):
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("megabytes", type=int, nargs="*", default=[50, 500])
+    parser.add_argument("--korean", action="store_true")
+    parser.add_argument("--short", action="store_true", help="replies as short as prompts")
+    parser.add_argument("--format", choices=FORMATS, default="chatgpt")
+    options = parser.parse_args()
     print("| Export | Messages | Bare, s (CPU) | Import, s (CPU) | Ratio (CPU) | Again, s | Peak, MB |")
     print("|---|---|---|---|---|---|---|")
-    for number, megabytes in enumerate(int(size) for size in arguments if size.isdigit()):
+    for number, megabytes in enumerate(options.megabytes):
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            write_export(folder, megabytes, "--korean" in arguments, "--short" in arguments)
+            write_export(folder, megabytes, options.korean, options.short, options.format)
             bare, ours, again = (
                 json.loads(subprocess.check_output(command(name, folder)))
                 for name in ("bare", "import", "import")
@@ -136,4 +108,4 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--measure"]:
         measure(sys.argv[2], Path(sys.argv[3]))
     else:
-        main(sys.argv[1:] or ["50", "500"])
+        main()

@@ -247,6 +247,16 @@ def test_several_people_are_never_merged(bring, store, tmp_path):
     assert [(version.text, version.companion) for version in store.query()] == [("I am tom", "Mochi")]
 
 
+def test_people_in_different_files_are_never_merged(db, store, tmp_path):
+    chats = save(tmp_path / "conversations.json", [claude_chat("c", claude("1", "human", "Hi", 1))])
+    memories = save(
+        tmp_path / "memories.json", [{"account_uuid": "tom", "conversations_memory": "Likes tea"}]
+    )
+    with pytest.raises(InvalidInput, match="several people"):
+        run_import(db, [chats, memories])
+    assert store.query() == []
+
+
 def test_an_ambiguous_date_saves_nothing_until_it_is_settled(bring, store):
     table = "text,valid_from\nJam,2024-01-01\nTea,01/02/2025"
     with pytest.raises(InvalidInput, match="01/02/2025 is ambiguous"):
