@@ -8,7 +8,7 @@ from typing import NamedTuple
 import apsw
 
 from petmemory_gui.memory.graph import PERSON, PERSON_TYPE, UNKNOWN_TYPE, Role, part_of
-from petmemory_gui.store.connection import rows
+from petmemory_gui.store.connection import column, rows
 from petmemory_gui.store.permissions import readable_by
 from petmemory_gui.store.reading import AS_OF
 
@@ -16,6 +16,8 @@ from petmemory_gui.store.reading import AS_OF
 _PLACE = "iif(v.reason = 'added', v.row, (SELECT min(row) FROM versions WHERE memory_id = v.memory_id))"
 _COLUMNS = f"{_PLACE}, v.row, v.memory_id, v.recorded_from, v.text, v.topic, v.detail"
 _FACTS = "FROM versions v INDEXED BY facts_by_kind"  # never a walk through all the messages
+
+_SIEVED = 60  # characters of a query
 
 
 class HeldFact(NamedTuple):
@@ -26,6 +28,18 @@ class HeldFact(NamedTuple):
     text: str
     topic: str | None
     detail: str | None
+
+
+def _loose_pattern(lowered: str) -> str:
+    """LIKE knows the case of ASCII alone, and a detail is JSON, so any other doubt becomes a wildcard."""
+
+    def loosened(letter: str) -> str:
+        if letter < " " or letter in '"\\\u0307':  # escaped in JSON, or the dot that İ leaves
+            return "%"
+        is_sure = letter not in "ik%" if letter.isascii() else not letter.islower()  # İ and the kelvin sign
+        return letter if is_sure else "_"
+
+    return f"%{''.join(map(loosened, lowered[:_SIEVED]))}%"
 
 
 class GraphView:
@@ -51,18 +65,11 @@ class GraphView:
 
     def names_mentioning(self, lowered: str) -> set[str]:
         """A quick first sieve: every entity that holds these lower-case words, and maybe more."""
-        found = f"SELECT v.topic, v.text, v.detail {_FACTS} WHERE {self._held}"
-        facts = rows(self._snapshot, found, self._times)
-        in_json = json.dumps(lowered, ensure_ascii=False)[1:-1]
         is_implied = any(lowered in word for word in (PERSON, PERSON_TYPE, UNKNOWN_TYPE))
-        return {
-            topic or PERSON
-            for topic, text, detail in facts
-            if is_implied
-            or lowered in text.lower()
-            or (topic and lowered in topic.lower())
-            or (detail and in_json in detail.lower())
-        }
+        # LIKE stops reading at a NUL.
+        sieve = "v.text LIKE ?2 OR v.topic LIKE ?2 OR v.detail LIKE ?2 OR instr(v.text, char(0))"
+        found = f"SELECT DISTINCT coalesce(v.topic, ?1) {_FACTS} WHERE v.kind != 0 AND ({sieve})"
+        return set(column(self._snapshot, found, (PERSON, "%" if is_implied else _loose_pattern(lowered))))
 
     def about(self, name: str, text: str | None = None) -> list[HeldFact]:
         """An entity's own facts and the relations that start from it, or just those with that text."""

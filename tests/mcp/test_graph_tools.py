@@ -149,7 +149,7 @@ def test_search_is_one_substring_of_a_name_type_or_observation(graph):
     chance = random.Random(6)
 
     def word():
-        return "x" + "".join(chance.choices('aB%_"\\\n고İΣ ', k=3))
+        return "x" + "".join(chance.choices('aB%_"\\\n고İΣ Éik\u212a', k=3))
 
     entities = [entity(f"{word()}{number}", word(), kind=word()) for number in range(40)]
     graph.call("create_entities", entities=entities)
