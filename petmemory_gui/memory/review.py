@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from petmemory_gui.memory.gist import Gist, gist
+from petmemory_gui.memory.gist import Gist, gist, implied_key
+from petmemory_gui.memory.graph import PERSON
 from petmemory_gui.memory.suggestion import Action, Finding, Suggestion
 from petmemory_gui.memory.times import from_micros
 from petmemory_gui.memory.version import Precision
@@ -36,6 +37,7 @@ class Held:
     text: str
     start: int
     end: int | None
+    topic: str | None
 
 
 @dataclass(slots=True)
@@ -113,7 +115,7 @@ class Review:
         said = proposal.repeats[0]
         found = said.finding
         about = gist(found.ends or found.text).about
-        facts = self._facts.get(_slot(said), []) + self._facts.get((said.companion, about), [])
+        facts = self._bearing_on(said.companion, _slot(said)[1], about)
         standing = [
             fact for fact in facts if fact.start <= said.at and (fact.end is None or fact.end > said.at)
         ]
@@ -125,9 +127,7 @@ class Review:
         later = min(
             (fact for fact in facts if fact.start > said.at), key=lambda fact: fact.start, default=None
         )
-        if earlier is None and any(
-            gist(fact.text) == proposal.meaning for fact in (*standing, later) if fact
-        ):
+        if earlier is None and any(_says(fact, proposal) for fact in (*standing, later) if fact):
             return False
         proposal.until = later.start if later else None
         if earlier is None:
@@ -155,7 +155,7 @@ class Review:
             proposal.action, proposal.held = Action.END, held
         else:
             # With nothing to end it is a fact of its own, unless the facts have moved on already.
-            same = self._facts.get((said.companion, proposal.meaning.about))
+            same = self._bearing_on(said.companion, proposal.meaning.about)
             return (
                 not same
                 and not held
@@ -164,7 +164,21 @@ class Review:
         return True
 
     def _held_between(self, slot: _Slot, earlier: Proposal, said: Said) -> bool:
-        return any(earlier.repeats[-1].at < fact.start <= said.at for fact in self._facts.get(slot, ()))
+        return any(earlier.repeats[-1].at < fact.start <= said.at for fact in self._bearing_on(*slot))
+
+    def _bearing_on(self, companion: str | None, *matters: str) -> list[Held]:
+        """The companion's own facts or, if it has none, those that belong to no companion."""
+        for owner in (companion, None):
+            if facts := [fact for matter in matters for fact in self._facts.get((owner, matter), ())]:
+                return facts
+        return []
+
+
+def _says(fact: Held, proposal: Proposal) -> bool:
+    """A value that is held more exactly, as in "Lives in Seoul, South Korea", says the same."""
+    held, said = gist(fact.text), proposal.meaning
+    has_key = proposal.repeats[0].finding.key is not None
+    return held == said or (has_key and held.about.startswith(f"{said.about} "))
 
 
 def _slot(said: Said) -> _Slot:
@@ -173,5 +187,7 @@ def _slot(said: Said) -> _Slot:
 
 
 def _slots_of(fact: Held) -> list[_Slot]:
-    by_words = (fact.companion, gist(fact.text).about)
-    return [by_words, (fact.companion, f"key:{fact.key}")] if fact.key else [by_words]
+    meaning = gist(fact.text)
+    key = fact.key or (implied_key(meaning) if fact.topic in (None, PERSON) else None)
+    by_words = (fact.companion, meaning.about)
+    return [by_words, (fact.companion, f"key:{key}")] if key else [by_words]

@@ -26,7 +26,7 @@ _FINDINGS = f"""
     WHERE s.dismissed OR {USABLE} ORDER BY s.row
 """
 _FACTS = """
-    SELECT memory_id, companion, key, text, valid_from, valid_to FROM versions
+    SELECT memory_id, companion, key, text, valid_from, valid_to, topic FROM versions
     WHERE kind != 0 AND +recorded_to IS NULL
 """
 

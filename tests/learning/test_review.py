@@ -64,6 +64,36 @@ def test_what_is_held_is_not_suggested(db, store, say, held, said, since):
     assert texts(db) == []
 
 
+@pytest.mark.parametrize(
+    ("held", "said", "action"),
+    [
+        ("User lives in Seoul.", "I moved to Busan.", Action.CHANGE),
+        ("서울에 살고 있음", "부산으로 이사했어", Action.CHANGE),
+        ("The user's favorite color is blue", "My favourite colour is green.", Action.CONFLICT),
+        ("Works at Acme", "I work at Siemens.", Action.CONFLICT),
+        ("User loves coffee", "I don't like coffee any more.", Action.END),
+        ("Lives in Seoul, South Korea", "I live in Seoul.", None),
+        ("Lives in Seoul and has two cats", "I moved to Busan.", Action.NEW),
+        ("Mina lives in Seoul", "I moved to Busan.", Action.NEW),
+        ("동생은 서울에 산다", "부산으로 이사했어", Action.NEW),
+    ],
+)
+def test_a_pasted_fact_is_noticed_though_it_has_no_key_or_companion(db, store, say, held, said, action):
+    fact = store.remember(Kind.RELATIONSHIP, held, valid_from=START)
+    say(said, day=10, companion="Mochi")
+    replaced = None if action is Action.NEW else fact.memory_id
+    assert [(each.action, each.replaces_id) for each in waiting(db)] == (
+        [(action, replaced)] if action else []
+    )
+
+
+def test_a_move_leaves_other_peoples_and_companions_homes_alone(db, store, say):
+    store.remember(Kind.RELATIONSHIP, "Lives in Seoul", topic="Mina", valid_from=START)
+    store.remember(Kind.RELATIONSHIP, "Lives in Jeju", companion="Bori", valid_from=START)
+    say("I moved to Busan.", day=10, companion="Mochi")
+    assert [each.action for each in waiting(db)] == [Action.NEW]
+
+
 def test_a_move_proposes_a_change(db, store, say):
     home = store.remember(Kind.RELATIONSHIP, "Lives in Seoul", key="home", valid_from=START)
     say("I moved to Busan.", day=10)
