@@ -1,6 +1,6 @@
 """What to erase, what that would take, and what it took."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -43,6 +43,11 @@ class Selection:
     import_id: str | None = None
     memory_ids: tuple[str, ...] | None = None
     with_linked: bool = False
+    ticked: tuple[str, ...] = ()  # the linked memories to take, where `with_linked` does not take them all
+
+    @property
+    def without_linked(self) -> "Selection":
+        return replace(self, with_linked=False, ticked=())
 
     @property
     def is_narrowed(self) -> bool:

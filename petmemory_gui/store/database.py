@@ -11,7 +11,7 @@ from typing import Self
 
 import apsw
 
-from petmemory_gui.memory.errors import InvalidInput, StorageUnavailable, StoreError
+from petmemory_gui.memory.errors import Cancelled, InvalidInput, StorageUnavailable, StoreError
 from petmemory_gui.memory.phrase import Phrase
 from petmemory_gui.memory.times import DAY, to_micros
 from petmemory_gui.store.connection import damaged, plain_errors, rows, value
@@ -26,6 +26,7 @@ Clock = Callable[[], datetime]
 LOCK_TIMEOUT = 60.0
 _READER_CACHE_KIB = 2_000
 _WRITER_CACHE_KIB = 16_000
+_STEPS_BETWEEN_LOOKS = 200_000  # of SQLite's virtual machine: a few milliseconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,7 @@ class Stamp:
 class _ThreadState(threading.local):
     transaction: Transaction | None = None
     wait: Wait | None = None
+    abandon: threading.Event | None = None
 
 
 class Database:
@@ -135,10 +137,25 @@ class Database:
             return
         with self._readers.borrowed() as connection:
             rows(connection, "BEGIN")
+            if abandon := self._thread.abandon:
+                connection.set_progress_handler(abandon.is_set, _STEPS_BETWEEN_LOOKS)
             try:
                 yield connection
+            except apsw.InterruptError:
+                raise Cancelled from None
             except UnicodeDecodeError as error:
                 raise damaged(self.folder, Phrase("a text in it cannot be read")) from error
+            finally:
+                connection.set_progress_handler(None)
+
+    @contextmanager
+    def abandoning(self, when: threading.Event) -> Iterator[None]:
+        """Once the event is set, a long read by this thread raises Cancelled."""
+        before, self._thread.abandon = self._thread.abandon, when
+        try:
+            yield
+        finally:
+            self._thread.abandon = before
 
     @contextmanager
     def waiting(self, timeout: float | None = None, cancel: threading.Event | None = None) -> Iterator[None]:

@@ -13,7 +13,13 @@ from petmemory_gui.memory.version import Version
 from petmemory_gui.store import removal
 from petmemory_gui.store.connection import column, rows
 from petmemory_gui.store.database import Database
-from petmemory_gui.store.erasure_plan import DOOMED_VERSIONS, Plan, checked_filters, version_conditions
+from petmemory_gui.store.erasure_plan import (
+    DOOMED_VERSIONS,
+    LINKED_VERSIONS,
+    Plan,
+    checked_filters,
+    version_conditions,
+)
 from petmemory_gui.store.lock import Wait
 from petmemory_gui.store.reading import versions_by_row
 from petmemory_gui.store.rows import unknown_memory
@@ -32,7 +38,7 @@ def preview(db: Database, selection: Selection, limit: int | None = 200) -> Prev
             tally=plan.tally(),
             items=_listed(snapshot, DOOMED_VERSIONS, limit, only="+w.row IN doomed"),
             linked_tally=plan.linked_tally(),
-            linked=_listed(snapshot, "linked CROSS JOIN versions v USING (memory_id)", limit),
+            linked=_listed(snapshot, LINKED_VERSIONS, limit),
             labels=len(plan.named_conversations) + len(plan.named_imports),
             names_a_companion=plan.names_a_companion(),
             files=tuple(dict.fromkeys(filter(None, column(snapshot, imported)))),
@@ -116,11 +122,22 @@ def _listed(
     snapshot: apsw.Connection, versions: str, limit: int | None, only: str = "1"
 ) -> tuple[Version, ...]:
     """Each wording of the newest memories: the person must see all that they would lose."""
-    newest = f"""SELECT v.memory_id, max(v.valid_from) AS dated, max(v.row) AS written FROM {versions}
-        GROUP BY v.memory_id ORDER BY dated DESC, written DESC LIMIT ?"""
-    wordings = f"""SELECT max(w.row) FROM ({newest}) m CROSS JOIN versions w USING (memory_id) WHERE {only}
-        GROUP BY w.memory_id, w.text ORDER BY m.dated DESC, m.written DESC, w.valid_from DESC"""
-    return tuple(versions_by_row(snapshot, column(snapshot, wordings, (-1 if limit is None else limit,))))
+    wordings = f"""SELECT max(w.row) FROM versions w WHERE w.memory_id = ? AND {only}
+        GROUP BY w.text ORDER BY w.valid_from DESC"""
+    found = snapshot.executemany(wordings, _newest_memories(snapshot, versions, limit))
+    return tuple(versions_by_row(snapshot, [row for (row,) in found]))
+
+
+def _newest_memories(snapshot: apsw.Connection, versions: str, limit: int | None) -> list[tuple[bytes]]:
+    """Keeping the newest few versions is far quicker than grouping them all."""
+    newest = f"SELECT v.memory_id FROM {versions} ORDER BY v.valid_from DESC, v.row DESC LIMIT ?"
+    depth = -1 if limit is None else 4 * limit
+    while True:
+        found = rows(snapshot, newest, (depth,))
+        memories = list(dict.fromkeys(found))
+        if limit is None or len(memories) >= limit or len(found) < depth:
+            return memories[:limit]
+        depth *= 8
 
 
 def _refuse_inside_batch(db: Database) -> None:

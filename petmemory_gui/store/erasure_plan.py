@@ -3,6 +3,7 @@
 The plan lives in temporary tables, which are in memory and hold ids alone.
 """
 
+import json
 import re
 from collections.abc import Iterable
 from hashlib import sha256
@@ -29,6 +30,7 @@ SCOPE_KINDS = {
 # The further files of one import have the ids "ID/1", "ID/2" and so on.
 FILES_OF_IMPORT = "(SELECT row FROM imports WHERE instr(id || '/', :import_id || '/') = 1)"
 DOOMED_VERSIONS = "doomed CROSS JOIN versions v USING (row)"
+LINKED_VERSIONS = "linked CROSS JOIN versions v USING (memory_id)"
 
 _TABLES = {
     "doomed": "(row INTEGER PRIMARY KEY)",
@@ -102,6 +104,11 @@ class Plan:
             self._find_linked()
         if selection.with_linked:
             self._add_whole("SELECT memory_id FROM linked")
+        elif selection.ticked:
+            ticked = json.dumps(selection.ticked)
+            among = "SELECT unhex(value) FROM json_each(:ticked)"
+            self._add_whole(f"SELECT memory_id FROM linked WHERE memory_id IN ({among})", {"ticked": ticked})
+        if selection.with_linked or selection.ticked:
             self._follow_summaries()
         self._choose_decisions()
         self._choose_suggestions()
@@ -117,10 +124,10 @@ class Plan:
             value(self._connection, f"SELECT count(*) FROM doomed_{of}")
             for of in ("decisions", "suggestions")
         ]
-        return Tally(*self._count(DOOMED_VERSIONS), *counts)
+        return Tally(*self._count("doomed_memories", DOOMED_VERSIONS), *counts)
 
     def linked_tally(self) -> Tally:
-        return Tally(*self._count("linked CROSS JOIN versions v USING (memory_id)"))
+        return Tally(*self._count("linked", LINKED_VERSIONS))
 
     def names_a_companion(self) -> bool:
         """Whether the words to match are the name of a companion that would be left."""
@@ -138,15 +145,16 @@ class Plan:
             digest.update(f"{value(self._connection, f'SELECT group_concat(row) FROM {table}')};".encode())
         return digest.hexdigest()
 
-    def _count(self, versions: str) -> list[int]:
-        sort = "iif(v.kind = 0, v.is_summary, v.kind + 1)"
-        groups = f"SELECT max(v.row), {sort} AS sort FROM {versions} GROUP BY v.memory_id"
-        found = dict(rows(self._connection, f"SELECT sort, count(*) FROM ({groups}) GROUP BY sort"))
-        return [found.get(sort, 0) for sort in range(4)]
+    def _count(self, memories: str, versions: str) -> list[int]:
+        """Messages, summaries and each kind of fact. Messages are too many to group, so they are the rest."""
+        groups = f"""SELECT max(v.row), v.kind FROM {versions}
+            WHERE +v.kind != 0 OR +v.is_summary GROUP BY v.memory_id"""
+        found = dict(rows(self._connection, f"SELECT kind, count(*) FROM ({groups}) GROUP BY kind"))
+        total = value(self._connection, f"SELECT count(*) FROM {memories}")
+        return [total - sum(found.values()), *(found.get(kind, 0) for kind in range(3))]
 
-    def _run(self, sql: str, bindings: Bindings | None = None) -> int:
+    def _run(self, sql: str, bindings: Bindings | None = None) -> None:
         rows(self._connection, sql, bindings)
-        return self._connection.changes()
 
     def _choose_memories(self) -> None:
         adding = "INSERT OR IGNORE INTO doomed_memories SELECT v.memory_id FROM versions v WHERE"
@@ -157,11 +165,14 @@ class Plan:
             where, bindings = version_conditions(self._connection, self._selection)
             self._run(f"{adding} +v.kind IN ({self._kinds}) AND {where}", bindings)
 
-    def _add_whole(self, memories: str) -> int:
-        self._run(f"INSERT OR IGNORE INTO doomed_memories {memories}")
-        return self._run(
-            f"INSERT OR IGNORE INTO doomed SELECT row FROM versions WHERE memory_id IN ({memories})"
-        )
+    def _add_whole(self, memories: str, bindings: Bindings | None = None) -> int:
+        """Returns how many versions that added."""
+        before = value(self._connection, "SELECT count(*) FROM doomed")
+        found = rows(self._connection, memories, bindings)
+        self._connection.executemany("INSERT OR IGNORE INTO doomed_memories VALUES (?)", found)
+        adding = "INSERT OR IGNORE INTO doomed SELECT row FROM versions WHERE memory_id = ?"
+        self._connection.executemany(adding, found)
+        return int(value(self._connection, "SELECT count(*) FROM doomed") - before)
 
     def _follow_summaries(self) -> None:
         while self._add_whole(_QUOTING_SUMMARIES):
@@ -171,7 +182,10 @@ class Plan:
         self._run(f"INSERT INTO linked {_LEARNED_OR_SOURCE}")
         if self._selection.is_narrowed:
             self._run(f"INSERT OR IGNORE INTO linked {_COPIES}")
-        self._run("DELETE FROM linked WHERE memory_id IN doomed_memories")
+        self._run(
+            "DELETE FROM linked WHERE +memory_id IN doomed_memories "
+            "OR NOT EXISTS (SELECT 1 FROM versions v WHERE v.memory_id = linked.memory_id)"
+        )
 
     @property
     def _is_by_content(self) -> bool:
@@ -231,7 +245,7 @@ def checked_filters(selection: Selection) -> Bindings:
     if selection.memory_ids is not None:
         if not selection.memory_ids:
             raise InvalidInput("No memories were chosen. Nothing was erased.")
-        if selection != Selection(memory_ids=selection.memory_ids, with_linked=selection.with_linked):
+        if selection.without_linked != Selection(memory_ids=selection.memory_ids):
             raise InvalidInput("Erase either chosen memories or a scope, not both.")
     since, until = optional_micros(selection.since, "since"), optional_micros(selection.until, "until")
     if since is not None and until is not None and until <= since:

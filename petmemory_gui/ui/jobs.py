@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from enum import Enum, auto
 from queue import SimpleQueue
@@ -46,12 +47,8 @@ class Job:
         self.last_erasure = 0
         self.latest_progress: tuple[object, ...] | None = None
 
-    @property
-    def is_finished(self) -> bool:
-        return self.request is None
-
     def cancel(self) -> None:
-        """Ends a wait for the lock. A save that already has the lock finishes, and reports success."""
+        """Ends a long read, or a wait for the lock. A save that already has the lock finishes, and reports success."""
         self.cancel_event.set()
 
     def progress(self, *values: object) -> None:
@@ -67,7 +64,9 @@ class Job:
                 raise Cancelled
             if self.lane is Lane.READ:
                 self.last_erasure = self.db.stamp().last_erasure
-            with self.db.waiting(None, self.cancel_event):
+            # A save's own reads go on, so that it never reports as cancelled what it has committed.
+            reads = nullcontext() if self.saves else self.db.abandoning(self.cancel_event)
+            with self.db.waiting(None, self.cancel_event), reads:
                 self.result = self.request.work(self)
         except Exception as error:
             self.error = error

@@ -52,6 +52,7 @@ class Worker(QObject):
         }
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self.check_store)
+        self._watch.timeout.connect(self._stop_orphaned_reads)
         self._watch.start()
         self._sample = QTimer(self, interval=_PROGRESS_MS)
         self._sample.timeout.connect(self._report_progress)
@@ -159,6 +160,12 @@ class Worker(QObject):
             self._sample.start()
         self._lanes[lane].put(job)
         return job
+
+    def _stop_orphaned_reads(self) -> None:
+        """A closed dialog's preview could otherwise run on for seconds, and hold up a scrub."""
+        for job in self._jobs:
+            if job.lane is Lane.READ and job.request and not isValid(job.request.owner):
+                job.cancel()
 
     def _hand_over(self, job: Job) -> None:
         with suppress(RuntimeError):  # the window may be deleted before slow work ends

@@ -62,6 +62,26 @@ def test_superseded_and_ownerless_answers_are_dropped(context, settle):
     assert answers == ["new"]
 
 
+@pytest.mark.parametrize("how", ["superseded", "ownerless"])
+def test_a_read_that_nobody_awaits_is_stopped_in_the_middle(context, settle, how):
+    owner, has_begun = QObject(), threading.Event()
+    endless = "WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n"
+
+    def work(job):
+        with job.db.read() as snapshot:
+            has_begun.set()
+            snapshot.execute(endless).fetchall()
+
+    context.worker.read(work, pytest.fail, owner=owner, on_error=pytest.fail)
+    assert has_begun.wait(30)
+    if how == "superseded":
+        context.worker.read(lambda job: None, lambda _: None, owner=owner)
+    else:
+        delete(owner)
+    settle(context)
+    assert context.worker.is_idle
+
+
 def test_an_answer_from_before_an_erasure_is_never_delivered(context, store, settle):
     secret, has_read, events = store.add_message("Secret"), threading.Event(), []
     context.state.erased.connect(lambda: events.append("erased"))

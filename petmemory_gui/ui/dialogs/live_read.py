@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 class LiveRead(QObject, Generic[T]):
-    """One read at a time, so that neither typing nor a busy store fills the window's reading threads."""
+    """A new question stops the old one. A refresh waits its turn, so that a busy store cannot starve it."""
 
     def __init__(
         self,
@@ -25,30 +25,31 @@ class LiveRead(QObject, Generic[T]):
         super().__init__(owner)
         self._worker, self._on_done, self._on_error = worker, on_done, on_error
         self._work: Callable[[Job], T] | None = None
-        self._running: Callable[[Job], T] | None = None
+        self._running: Job | None = None
         self._is_due = False
 
     def ask(self, work: Callable[[Job], T] | None) -> None:
         """Answers to earlier questions are dropped. None asks nothing."""
-        self._work = work
+        if self._running:
+            self._running.cancel()
+        self._work, self._running = work, None
         self.refresh()
 
     def refresh(self) -> None:
         self._is_due = True
         if self._running is None and self._work is not None:
-            self._running, self._is_due = self._work, False
-            self._worker.read(self._work, self._answered, owner=self, on_error=self._failed)
+            self._is_due = False
+            self._running = self._worker.read(self._work, self._answered, owner=self, on_error=self._failed)
 
     def _answered(self, answer: T) -> None:
-        if self._conclude():
-            self._on_done(answer)
+        self._conclude()
+        self._on_done(answer)
 
     def _failed(self, error: StoreError) -> None:
-        if self._conclude():
-            self._on_error(error)
+        self._conclude()
+        self._on_error(error)
 
-    def _conclude(self) -> bool:
-        is_wanted, self._running = self._running is self._work, None
+    def _conclude(self) -> None:
+        self._running = None
         if self._is_due:
             self.refresh()
-        return is_wanted

@@ -129,8 +129,13 @@ class TimelineSource(QObject):
     def _on_filter(self) -> None:
         if self._is_narrowed_as_wanted():
             self._list(is_new=True)
-        else:
-            self.load()
+            return
+        if (
+            self._loading is not None and self._last_loaded is not None
+        ):  # the search for what was typed before
+            self._loading.cancel()
+            self._loading = None
+        self.load()
 
     def _drop(self) -> None:
         self.whole = self.narrowed = self.listing = None
