@@ -1,11 +1,14 @@
 """All that a dialog or a page is given."""
 
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from petmemory_gui.memory.times import from_micros
 from petmemory_gui.store.database import Database
+from petmemory_gui.ui.dates import local_day
 from petmemory_gui.ui.preferences import Preferences
 from petmemory_gui.ui.state import ViewState
 from petmemory_gui.ui.worker import Worker
@@ -30,3 +33,6 @@ class Context:
     @property
     def folder(self) -> Path:
         return self.worker.db.folder
+
+    def today(self) -> date:
+        return local_day(from_micros(self.worker.db.clock()))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from string import Formatter
+from unicodedata import bidirectional
 
 from PySide6.QtCore import QLocale
 
@@ -95,3 +96,7 @@ class _LocalFormatter(Formatter):
 
 
 _FORMATTER = _LocalFormatter()
+
+
+def reads_leftwards(text: str) -> bool:
+    return next((way for way in map(bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"

@@ -15,7 +15,9 @@ from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.worker import SaveStatus
 
 
-class Notice(QFrame):
+class Strip(QFrame):
+    """One condition, across the top of the window."""
+
     def __init__(self, role: str, offer: str = "", on_click: Callable[[], object] | None = None) -> None:
         super().__init__()
         self.setProperty("role", role)
@@ -41,14 +43,14 @@ class Notices(QWidget):
     def __init__(self, context: Context, commands: Commands) -> None:
         super().__init__()
         self._worker, self._commands = context.worker, commands
-        self.demo = Notice("notice", tr("Leave the demo"), commands.own_store.trigger)
-        self.paused = Notice("notice", tr("Resume"), lambda: commands.set_paused(False))
-        self.waiting = Notice("banner", tr("Cancel it"), self._worker.cancel_saves)
-        self.scrub = Notice("banner")
-        self.clock = Notice("banner")
-        self.unreadable = Notice("banner")
-        self.learning = Notice("banner", tr("Settings…"), commands.settings.trigger)
-        self.failure = Notice("banner", tr("Close"))
+        self.demo = Strip("notice", tr("Leave the demo"), commands.own_store.trigger)
+        self.paused = Strip("notice", tr("Resume"), lambda: commands.set_paused(False))
+        self.waiting = Strip("banner", tr("Cancel it"), self._worker.cancel_saves)
+        self.scrub = Strip("banner")
+        self.clock = Strip("banner")
+        self.unreadable = Strip("banner")
+        self.learning = Strip("banner", tr("Settings…"), commands.settings.trigger)
+        self.failure = Strip("banner", tr("Close"))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(1)

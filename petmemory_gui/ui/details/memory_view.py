@@ -15,7 +15,7 @@ from petmemory_gui.ui.details.dossier import Dossier
 from petmemory_gui.ui.details.reader import open_conversation, open_text
 from petmemory_gui.ui.i18n import tr, trn
 from petmemory_gui.ui.parts.describing import brief_day, dotted, memory_row, reply_title, what_it_is
-from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, boxed, column, line
+from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, boxed, column, row
 from petmemory_gui.ui.parts.navigation import show_reply
 from petmemory_gui.ui.parts.row import PAD, Row
 from petmemory_gui.ui.parts.row_stack import RowStack
@@ -75,20 +75,20 @@ class MemoryView(QWidget):
         for each in (self._kind, copy, self._open_source):
             each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         words = column(
-            line(self._kind, self._filed, copy),
+            row(self._kind, self._filed, copy),
             self.text,
-            line(self._read_all, None),
+            row(self._read_all, None),
             self._absence,
             self._cautions,
             self._dates,
-            line(self._why, None),
+            row(self._why, None),
             self._from,
-            line(self._quote, self._open_source, spacing=2),
-            line(*self._marks.values(), None, spacing=16),
+            row(self._quote, self._open_source, spacing=2),
+            row(*self._marks.values(), None, spacing=16),
             self._meaning,
             margins=BESIDE_ROWS,
         )
-        around = line(self._open_around, None, margins=BESIDE_ROWS)
+        around = row(self._open_around, None, margins=BESIDE_ROWS)
         lists = (self._drawing, self._replies, self._events, self._sources, self._drawn)
         column(words, self._neighbours, around, *lists, None, spacing=2, on=self)
 

@@ -17,7 +17,7 @@ from petmemory_gui.ui.details.dossier import conversation_of
 from petmemory_gui.ui.i18n import number, tr
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.parts.describing import dotted, what_it_is
-from petmemory_gui.ui.parts.layouts import column, line
+from petmemory_gui.ui.parts.layouts import column, row
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.text_block import TextBlock, excerpt
 from petmemory_gui.ui.theme import colours, font
@@ -55,9 +55,9 @@ def _opened(reader: "_Reader", title: str) -> QDialog:
 
 
 class _Reader(LiveView[_Page | None]):
-    def __init__(self, context: Context, row: int, *, whole_text: bool) -> None:
+    def __init__(self, context: Context, version_row: int, *, whole_text: bool) -> None:
         super().__init__(context)
-        self._row, self._is_whole_text = row, whole_text
+        self._row, self._is_whole_text = version_row, whole_text
         self._page: int | None = 0 if whole_text else None  # None is the page that has the message
         self._title = TextBlock(tr("Title"), "title")
         self._words = QTextBrowser()
@@ -73,23 +73,23 @@ class _Reader(LiveView[_Page | None]):
         self._later = button(tr("Next page"), lambda: self._turn(1))
         self._place = label("", "muted")
         copy, close = button(tr("Copy all"), self._copy), button(tr("Close"), self._close)
-        buttons = line(self._earlier, self._place, self._later, None, copy, close)
+        buttons = row(self._earlier, self._place, self._later, None, copy, close)
         column(self._title, self._words, buttons, spacing=10, on=self)
         copy.setVisible(whole_text)
 
     def question(self) -> Callable[[Job], _Page | None]:
-        row, page, is_whole_text = self._row, self._page, self._is_whole_text
+        chosen, page, is_whole_text = self._row, self._page, self._is_whole_text
 
         def read(job: Job) -> _Page | None:
             with job.db.read() as snapshot:
-                found = versions_by_row(snapshot, [row])
+                found = versions_by_row(snapshot, [chosen])
                 if not found:
                     return None
                 if is_whole_text:
                     return _Page(None, tuple(found), page or 0, -(-len(found[0].text) // CHARACTERS_A_PAGE))
                 rows, name = conversation_of(snapshot, found[0]), found[0].conversation
                 count = -(-len(rows) // MESSAGES_A_PAGE)
-                at = rows.index(row) // MESSAGES_A_PAGE if page is None else min(page, count - 1)
+                at = rows.index(chosen) // MESSAGES_A_PAGE if page is None else min(page, count - 1)
                 versions = versions_by_row(snapshot, rows[at * MESSAGES_A_PAGE :][:MESSAGES_A_PAGE])
                 return _Page(name and conversation_title(snapshot, name), tuple(versions), at, count)
 

@@ -8,9 +8,10 @@ from petmemory_gui import __version__
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button
 from petmemory_gui.ui.dialogs.base import Dialog
-from petmemory_gui.ui.dialogs.fields import captioned, column, line, sentence
+from petmemory_gui.ui.dialogs.fields import captioned, line_edit, sentence
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.icons import app_icon
+from petmemory_gui.ui.parts.layouts import column
 
 
 def open_about(context: Context) -> Dialog:
@@ -18,7 +19,7 @@ def open_about(context: Context) -> Dialog:
     emblem = QLabel()
     emblem.setPixmap(app_icon().pixmap(36))
     dialog.title_row.addWidget(emblem)
-    folder = line(tr("Your memories are kept in"), text=str(context.folder))
+    folder = line_edit(tr("Your memories are kept in"), text=str(context.folder))
     folder.setReadOnly(True)
     folder.setCursorPosition(0)
     licences = tr(

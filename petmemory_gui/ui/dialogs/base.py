@@ -24,6 +24,7 @@ from petmemory_gui.ui.controls import button, label
 from petmemory_gui.ui.dialogs.status import Activity, Notice
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import boxed
 from petmemory_gui.ui.worker import SaveStatus
 
 _MARGIN = 22
@@ -81,10 +82,11 @@ class Dialog(QDialog):
         self._intro.setVisible(bool(intro))
         self.setAccessibleDescription(intro)
 
-    def set_body(self, body: QWidget, *, width: int | None = None) -> None:
+    def set_body(self, content: QWidget | QLayout, *, width: int | None = None) -> None:
         """Replaces what was there, and deletes it."""
         if old := self._body.takeWidget():
             old.deleteLater()
+        body = content if isinstance(content, QWidget) else boxed(content)
         body.setContentsMargins(_MARGIN, 0, _MARGIN, 0)
         body.installEventFilter(self)
         self._body.setWidget(body)

@@ -5,8 +5,9 @@ from petmemory_gui.store.byte_search import Sighting, find_in_files
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button
 from petmemory_gui.ui.dialogs.base import Dialog
-from petmemory_gui.ui.dialogs.fields import captioned, column, line, sentence
+from petmemory_gui.ui.dialogs.fields import captioned, line_edit, sentence
 from petmemory_gui.ui.i18n import listed, tr, trn
+from petmemory_gui.ui.parts.layouts import column
 
 
 def open_check_gone(context: Context) -> "CheckGoneDialog":
@@ -17,7 +18,7 @@ class CheckGoneDialog(Dialog):
     def __init__(self, context: Context) -> None:
         intro = tr("Searches every byte of every file in the store’s folder. What you type is not saved.")
         super().__init__(context, tr("Check that it’s gone"), intro)
-        self._word = line(tr("A word or name that you erased"))
+        self._word = line_edit(tr("A word or name that you erased"))
         self._word.setMaxLength(MAX_NAME)
         advice = tr("An unusual word works best. A short one can turn up by chance, or inside another word.")
         self.set_body(column(captioned(self._word, sentence(advice, "small")), None))

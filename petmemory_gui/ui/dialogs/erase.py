@@ -15,10 +15,11 @@ from petmemory_gui.ui.dialogs.base import Dialog
 from petmemory_gui.ui.dialogs.erase_choosers import Chooser, PersonChooser, ScopeChooser
 from petmemory_gui.ui.dialogs.erase_outcome import OutcomeDialog
 from petmemory_gui.ui.dialogs.erase_preview import PreviewPanel
-from petmemory_gui.ui.dialogs.fields import captioned, column, line
+from petmemory_gui.ui.dialogs.fields import captioned, line_edit
 from petmemory_gui.ui.dialogs.live_read import LiveRead
 from petmemory_gui.ui.dialogs.status import read_aloud
 from petmemory_gui.ui.i18n import tr, trn
+from petmemory_gui.ui.parts.layouts import column
 
 _FIRST_PAGE = 200
 
@@ -59,7 +60,7 @@ class EraseDialog(Dialog):
         self._limit = _FIRST_PAGE
         self._panel = PreviewPanel()
         self._previews = LiveRead(context.worker, self, self._show_preview, self._cannot_preview)
-        self._typed = line(tr("Type DELETE to confirm"))
+        self._typed = line_edit(tr("Type DELETE to confirm"))
         self._typed.setInputMethodHints(
             Qt.InputMethodHint.ImhLatinOnly | Qt.InputMethodHint.ImhNoPredictiveText
         )
@@ -109,7 +110,7 @@ class EraseDialog(Dialog):
             self.title_row.addWidget(button(tr("Forget a person…"), self._forget_person, "link"))
         else:
             self._chooser.setHidden(self._chooser.first_field is None)
-            self.set_body(column(self._chooser, self._panel))
+            self.set_body(column(self._chooser, self._panel, spacing=10))
         self.button_row.insertWidget(0, captioned(self._typed))
         self.button_row.insertWidget(1, self._typing_hint, 1, Qt.AlignmentFlag.AlignBottom)
         self.button_row.setSpacing(8)

@@ -21,11 +21,12 @@ from petmemory_gui.ui.controls import label, one_line
 from petmemory_gui.ui.dates import local_day, short_day_text, zone
 from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.dialogs.choice import Choice
-from petmemory_gui.ui.dialogs.fields import Card, FilterLine, captioned, column, row, today
+from petmemory_gui.ui.dialogs.fields import Card, FilterLine, captioned
 from petmemory_gui.ui.dialogs.live_read import LiveRead
 from petmemory_gui.ui.dialogs.phrases import import_name, scope_name
 from petmemory_gui.ui.i18n import number, tr
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import column, row
 
 Options = list[tuple[str, str | None]]
 
@@ -51,7 +52,7 @@ class PersonChooser(Chooser):
         self._name = FilterLine(tr("Name"), tr("Exactly as it is written in your memories"), name)
         self._name.setMaxLength(MAX_NAME)
         self._name.textChanged.connect(self.changed)
-        column(captioned(self._name), into=self)
+        column(captioned(self._name), on=self)
         self.first_field = self._name
 
     def selection(self) -> Selection:
@@ -83,11 +84,12 @@ class PeriodField(QWidget):
         names = [tr("All time"), tr("Last hour"), tr("Today"), tr("Yesterday")]
         names += [tr("Last 7 days"), tr("Last 30 days"), tr("Choose dates…")]
         self.choice = Choice(tr("Time range"), list(zip(names, Period, strict=True)))
-        self._first = DayField(tr("First day"), today(context))
-        self._last = DayField(tr("Last day"), today(context))
+        self._first = DayField(tr("First day"), context.today())
+        self._last = DayField(tr("Last day"), context.today())
         dash = label("–")
         dash.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        row(self._first, dash, self._last, spacing=4, into=self).hide()
+        row(self._first, dash, self._last, spacing=4, on=self)
+        self.hide()
         for signal in (self.choice.changed, self._first.textChanged, self._last.textChanged):
             signal.connect(self._update)
 
@@ -98,7 +100,7 @@ class PeriodField(QWidget):
             self._last.require_read()
 
     def _update(self) -> None:
-        period, day = self.choice.value, today(self._context)
+        period, day = self.choice.value, self._context.today()
         self.setVisible(period is Period.CUSTOM)
         yesterday = day - timedelta(1)
         days = {
@@ -154,7 +156,7 @@ class ScopeChooser(Chooser):
         filters.addWidget(self._words, 3, 0, 1, 2)
         for index in (0, 1):
             filters.setColumnStretch(index, 1)
-        column(column(*self._cards.values(), spacing=4), filters, None, spacing=8, into=self)
+        column(column(*self._cards.values(), spacing=4), filters, None, spacing=8, on=self)
 
         viewed = context.state.kind
         first = list(ClearScope)[list(Kind).index(viewed)] if viewed else None

@@ -5,11 +5,12 @@ from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button
 from petmemory_gui.ui.dialogs.base import Dialog
 from petmemory_gui.ui.dialogs.check_gone import open_check_gone
-from petmemory_gui.ui.dialogs.fields import column, sentence
+from petmemory_gui.ui.dialogs.fields import sentence
 from petmemory_gui.ui.dialogs.phrases import receipt_text
 from petmemory_gui.ui.dialogs.receipts import open_receipts
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.parts.layouts import column
 
 
 class OutcomeDialog(Dialog):
@@ -19,7 +20,13 @@ class OutcomeDialog(Dialog):
         self._verdict = Notice()
         reach = tr("Files you imported or exported, and other apps’ copies, are not touched.")
         self.set_body(
-            column(sentence(receipt_text(receipt), "strong"), self._verdict, sentence(reach, "small"), None)
+            column(
+                sentence(receipt_text(receipt), "strong"),
+                self._verdict,
+                sentence(reach, "small"),
+                None,
+                spacing=10,
+            )
         )
         done = button(tr("Done"), self.accept, "primary")
         check = button(tr("Check that it’s gone…"), self._check)

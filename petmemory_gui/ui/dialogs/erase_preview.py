@@ -9,10 +9,11 @@ from petmemory_gui.memory.version import Reason, Version
 from petmemory_gui.recall.tokens import fold, mention_pattern
 from petmemory_gui.ui.controls import button, frame, set_role
 from petmemory_gui.ui.dates import short_day_text
-from petmemory_gui.ui.dialogs.fields import column, fill, row, sentence
+from petmemory_gui.ui.dialogs.fields import fill, sentence
 from petmemory_gui.ui.dialogs.phrases import files_text, memories_text, quoting_text, sentence_case
 from petmemory_gui.ui.dialogs.table import Table
 from petmemory_gui.ui.i18n import number, tr, trn
+from petmemory_gui.ui.parts.layouts import column, row
 from petmemory_gui.ui.wording import kind_name, speaker_name
 
 
@@ -37,7 +38,7 @@ class PreviewPanel(QWidget):
             self._tick,
             self._reach,
             spacing=5,
-            into=self._summary,
+            on=self._summary,
         )
         self._summary.setContentsMargins(14, 10, 14, 10)
         self._going = button("", self._list, "tab")
@@ -51,7 +52,7 @@ class PreviewPanel(QWidget):
         self.table: Table[Version] = Table(tr("Memories in this selection"), headings, _cells, main=2, rows=3)
         self.table.horizontalHeader().hide()
         switch = row(self._going, self._linked, None, self._more, spacing=4)
-        column(self._summary, switch, self.table, spacing=6, into=self)
+        column(self._summary, switch, self.table, spacing=6, on=self)
         self._tick.clicked.connect(self.linked_toggled)
         self.clear("")
 

@@ -13,11 +13,12 @@ from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, label, one_line
 from petmemory_gui.ui.dates import day_text, zone
 from petmemory_gui.ui.dialogs.base import Dialog
-from petmemory_gui.ui.dialogs.fields import Card, column, sentence, today
+from petmemory_gui.ui.dialogs.fields import Card, sentence
 from petmemory_gui.ui.dialogs.picking import file_chooser
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import tr, trn
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import column
 from petmemory_gui.ui.wording import kind_heading, side_name
 
 _BACKUP = ".jsonl"
@@ -109,7 +110,7 @@ class ExportDialog(Dialog):
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setNameFilter(f"{self._cards[extension].accessibleName()} (*{extension})")
         chooser.setDefaultSuffix(extension)
-        chooser.selectFile(f"PetMemory-{today(self.context).isoformat()}{extension}")
+        chooser.selectFile(f"PetMemory-{self.context.today().isoformat()}{extension}")
         chooser.open()
 
     def _advance(self, progress: Progress) -> None:
@@ -122,7 +123,9 @@ class ExportDialog(Dialog):
         saved = trn(
             count, "Saved {count} memory to {file}.", "Saved {count} memories to {file}.", file=path.name
         )
-        dialog.set_body(column(Notice(saved, "success" if count else "warning"), _lasting_copy(), None))
+        dialog.set_body(
+            column(Notice(saved, "success" if count else "warning"), _lasting_copy(), None, spacing=10)
+        )
         done, folder = button(tr("Done"), dialog.accept, "primary"), QUrl.fromLocalFile(path.parent)
         dialog.set_buttons(
             done, button(tr("Show the folder"), lambda: QDesktopServices.openUrl(folder)), default=done

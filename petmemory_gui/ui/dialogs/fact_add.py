@@ -12,17 +12,11 @@ from petmemory_gui.ui.controls import one_line
 from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.dialogs.choice import Choice
 from petmemory_gui.ui.dialogs.fact_form import FactDialog, Verb, required
-from petmemory_gui.ui.dialogs.fields import (
-    TextBox,
-    captioned,
-    line,
-    row,
-    sentence,
-    today,
-)
+from petmemory_gui.ui.dialogs.fields import TextBox, captioned, line_edit, sentence
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import boxed, row
 from petmemory_gui.ui.wording import kind_name
 
 
@@ -32,13 +26,13 @@ class AddDialog(FactDialog):
         self._text = TextBox(tr("Fact"), tr("For example: Loves strawberry cake"))
         self._preference = QRadioButton(kind_name(Kind.PREFERENCE))
         self._relationship = QRadioButton(kind_name(Kind.RELATIONSHIP))
-        kinds = row(self._preference, self._relationship, None, spacing=18)
+        kinds = boxed(row(self._preference, self._relationship, None, spacing=18))
         kinds.setAccessibleName(tr("Kind"))
         self._is_kind_chosen = context.state.kind in (Kind.PREFERENCE, Kind.RELATIONSHIP)
         (self._relationship if context.state.kind is Kind.RELATIONSHIP else self._preference).setChecked(True)
-        self._since = DayField(tr("True since"), today(context))
+        self._since = DayField(tr("True since"), context.today())
         self._companion: Choice[str | None] = Choice(tr("Companion"), self._companion_options([]))
-        self._key = line(tr("Label (optional)"), tr("For example: home"))
+        self._key = line_edit(tr("Label (optional)"), tr("For example: home"))
         self._key.setMaxLength(MAX_NAME)
         hint = Notice()
         self.lay_out(

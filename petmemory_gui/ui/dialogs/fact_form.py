@@ -4,8 +4,6 @@ from abc import abstractmethod
 from collections.abc import Callable
 from datetime import date, datetime
 
-from PySide6.QtWidgets import QWidget
-
 from petmemory_gui.memory.errors import InvalidInput, StoreError, UnknownMemory
 from petmemory_gui.memory.times import start_of_day
 from petmemory_gui.memory.version import Version
@@ -15,15 +13,11 @@ from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, one_line
 from petmemory_gui.ui.dates import local_day, zone
 from petmemory_gui.ui.day_field import DayField
-from petmemory_gui.ui.dialogs.fields import (
-    TextBox,
-    column,
-    sentence,
-    today,
-)
+from petmemory_gui.ui.dialogs.fields import TextBox, sentence
 from petmemory_gui.ui.dialogs.saving import SavingDialog
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import Part, column
 
 Verb = Callable[[Writer], Version]
 
@@ -37,16 +31,16 @@ class FactDialog(SavingDialog):
         """A version that must be as the person saw it, when the write is made."""
         return None
 
-    def lay_out(self, action: str, *parts: QWidget) -> None:
+    def lay_out(self, action: str, *parts: Part) -> None:
         self.set_body(column(*parts, None, spacing=12))
         self.set_buttons(self.cancel_button(), button(action, self._submit, "primary"))
 
     def moment(self, day: date) -> datetime | None:
         """Today means now, so that it comes after whatever else was saved today."""
-        return None if day == today(self.context) else start_of_day(day, zone())
+        return None if day == self.context.today() else start_of_day(day, zone())
 
     def future_hint(self, day: date) -> str:
-        if day <= today(self.context):
+        if day <= self.context.today():
             return ""
         return tr("That date is still to come. Nothing changes until then.")
 

@@ -14,14 +14,10 @@ from petmemory_gui.ui.dates import day_text, local_day, zone
 from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.dialogs.fact_add import AddDialog
 from petmemory_gui.ui.dialogs.fact_form import MemoryDialog, Verb, required
-from petmemory_gui.ui.dialogs.fields import (
-    TextBox,
-    captioned,
-    row,
-    today,
-)
+from petmemory_gui.ui.dialogs.fields import TextBox, captioned
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import tr, trn
+from petmemory_gui.ui.parts.layouts import row
 
 
 def open_add(context: Context) -> AddDialog:
@@ -55,7 +51,7 @@ class ChangeDialog(MemoryDialog):
         self._text = TextBox(tr("What is true now"))
         self._text.setPlainText(version.text)
         self._text.selectAll()
-        self._since = DayField(tr("It changed on"), today(context))
+        self._since = DayField(tr("It changed on"), context.today())
         self._hint = Notice()
         self.lay_out(tr("Save"), self.quote, captioned(self._text), captioned(self._since), self._hint)
         self._since.day_changed.connect(self._explain_date)
@@ -84,7 +80,7 @@ class EndDialog(MemoryDialog):
     def __init__(self, context: Context, version: Version) -> None:
         intro = tr("It stays on the timeline up to that date, and is not used after it.")
         super().__init__(context, version, tr("No longer true"), intro)
-        self._since = DayField(tr("No longer true since"), today(context))
+        self._since = DayField(tr("No longer true since"), context.today())
         hint = Notice()
         self.lay_out(tr("Save"), self.quote, captioned(self._since), hint)
         self._since.day_changed.connect(lambda: hint.say(self.future_hint(self._since.day)))
@@ -112,7 +108,7 @@ class CorrectDialog(MemoryDialog):
         self._text.setPlainText(version.text)
         self._text.selectAll()
         self._from = DayField(tr("True since"), version.valid_from)
-        self._until = DayField(tr("No longer true since"), version.valid_to or today(context))
+        self._until = DayField(tr("No longer true since"), version.valid_to or context.today())
         self._is_open = QCheckBox(tr("It is still true"))
         until = captioned(self._until)
         self._replies = Notice()

@@ -1,42 +1,20 @@
 """The controls that dialogs are made of, each with a name for screen readers."""
 
-from collections.abc import Sequence
-from datetime import date
-
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QRadioButton,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
-from petmemory_gui.memory.times import from_micros
-from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import label
-from petmemory_gui.ui.dates import local_day
 from petmemory_gui.ui.dialogs.base import ENTER_KEYS
-
-Part = QWidget | QLayout | None  # None takes up the spare room
-
-
-def today(context: Context) -> date:
-    return local_day(from_micros(context.worker.db.clock()))
-
-
-def column(*parts: Part, spacing: int = 10, into: QWidget | None = None) -> QWidget:
-    return _box(QVBoxLayout(), parts, spacing, into)
-
-
-def row(*parts: Part, spacing: int = 8, into: QWidget | None = None) -> QWidget:
-    return _box(QHBoxLayout(), parts, spacing, into)
+from petmemory_gui.ui.parts.layouts import boxed, column
 
 
 def sentence(text: str = "", role: str = "") -> QLabel:
@@ -55,12 +33,12 @@ def fill(words: QLabel, text: str) -> None:
 def captioned(field: QWidget, *below: QWidget) -> QWidget:
     """The field under its accessible name."""
     caption = label(field.accessibleName(), "strong")
-    result = column(caption, field, *below, spacing=4)
+    result = boxed(column(caption, field, *below, spacing=4))
     result.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
     return result
 
 
-def line(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
+def line_edit(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
     result = QLineEdit(text)
     result.setAccessibleName(name)
     result.setPlaceholderText(placeholder)
@@ -116,7 +94,7 @@ class Card(QRadioButton):
         self.setAccessibleDescription(detail)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.count = label("", "muted")
-        words = column(label(title, "strong"), label(detail, "small"), spacing=0)
+        words = boxed(column(label(title, "strong"), label(detail, "small"), spacing=0))
         self._layout = QHBoxLayout(self)
         self._layout.setContentsMargins(40, 4, 12, 4)
         self._layout.addWidget(words, 1)
@@ -136,18 +114,3 @@ class Card(QRadioButton):
 
     def hitButton(self, position: QPoint) -> bool:
         return self.rect().contains(position)
-
-
-def _box(layout: QBoxLayout, parts: Sequence[Part], spacing: int, into: QWidget | None) -> QWidget:
-    result = QWidget() if into is None else into
-    result.setLayout(layout)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        if part is None:
-            layout.addStretch()
-        elif isinstance(part, QWidget):
-            layout.addWidget(part)
-        else:
-            layout.addLayout(part)
-    return result

@@ -14,10 +14,11 @@ from petmemory_gui.transfer.reports import Counts, Preview, Report
 from petmemory_gui.ui.controls import frame, label, one_line
 from petmemory_gui.ui.dates import day_text, zone
 from petmemory_gui.ui.dialogs.choice import Choice
-from petmemory_gui.ui.dialogs.fields import captioned, column, sentence
+from petmemory_gui.ui.dialogs.fields import captioned, sentence
 from petmemory_gui.ui.dialogs.phrases import joined, messages_text, summaries_text
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import listed, number, tr, trn
+from petmemory_gui.ui.parts.layouts import boxed, column
 
 _MOST_PROBLEMS = 20
 
@@ -64,7 +65,7 @@ class Questions(QWidget):
             captioned(self.zone): preview.needs_zone,
             self._deleted: deleted > 0,
         }
-        column(*asked, into=self)
+        column(*asked, spacing=10, on=self)
         for question, is_needed in asked.items():
             question.setVisible(is_needed)
         if not any(asked.values()):
@@ -98,7 +99,7 @@ def preview_view(preview: Preview) -> QWidget:
         (tr("Dates"), _dates(preview.first, preview.last)),
         (tr("Will be skipped"), _skipped(preview)),
     )
-    return column(_facts(*facts), *_cautions(preview))
+    return boxed(column(_facts(*facts), *_cautions(preview), spacing=10))
 
 
 def report_view(report: Report) -> QWidget:
@@ -121,7 +122,7 @@ def report_view(report: Report) -> QWidget:
         (tr("Replaced in their app, so no longer used"), _memories(report.displaced)),
         (tr("Skipped"), _skipped(report)),
     )
-    return column(verdict, _facts(*facts), *_cautions(report))
+    return boxed(column(verdict, _facts(*facts), *_cautions(report), spacing=10))
 
 
 def counts_text(counts: Counts) -> str:

@@ -15,7 +15,7 @@ from petmemory_gui.transfer.reports import Preview, Progress, Report
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, frame, label
 from petmemory_gui.ui.dialogs.base import Dialog
-from petmemory_gui.ui.dialogs.fields import TextBox, column, row, sentence
+from petmemory_gui.ui.dialogs.fields import TextBox, sentence
 from petmemory_gui.ui.dialogs.import_views import Questions, preview_view, report_view, zone_names
 from petmemory_gui.ui.dialogs.live_read import LiveRead
 from petmemory_gui.ui.dialogs.past_imports import open_past_imports
@@ -23,6 +23,7 @@ from petmemory_gui.ui.dialogs.phrases import files_text
 from petmemory_gui.ui.dialogs.picking import file_chooser
 from petmemory_gui.ui.i18n import tr, trn
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import column, row
 from petmemory_gui.ui.state import Page, Side
 
 Inputs = tuple[Path | Pasted, ...]
@@ -91,9 +92,11 @@ class ImportDialog(Dialog):
         )
         folder = button(tr("Choose a folder…"), lambda: self._choose(QFileDialog.FileMode.Directory))
         ways = row(None, files, folder, button(tr("Paste a list…"), self._show_paste), None)
-        target = column(None, invitation, formats, ways, None, spacing=12, into=frame("drop"))
-        target.setContentsMargins(24, 28, 24, 28)
-        self.set_body(column(target, row(button(tr("Past imports…"), self._list_past, "link"), None)))
+        target = frame("drop")
+        column(None, invitation, formats, ways, None, margins=(24, 28, 24, 28), spacing=12, on=target)
+        self.set_body(
+            column(target, row(button(tr("Past imports…"), self._list_past, "link"), None), spacing=10)
+        )
         self.set_buttons(self.cancel_button())
         files.setFocus()
 
@@ -140,10 +143,10 @@ class ImportDialog(Dialog):
         inputs = self._inputs
 
         def show_again(answered: Preview) -> None:
-            if (layout := found.layout()) and (item := layout.takeAt(0)) and (old := item.widget()):
+            if (item := found.takeAt(0)) and (old := item.widget()):
                 old.hide()
                 old.deleteLater()
-                layout.addWidget(preview_view(answered))
+                found.addWidget(preview_view(answered))
 
         def count_again() -> None:
             options = questions.answers()
@@ -226,7 +229,7 @@ class ImportDialog(Dialog):
         if report.added.items and self.isVisible():
             state.set_moment(None)
             state.set_page(Page.TIMELINE)
-        self.set_body(column(*parts, None))
+        self.set_body(column(*parts, None, spacing=10))
         done, others = button(tr("Done"), self.accept, "primary"), []
         if report.cancelled:
             others.append(button(tr("Import again"), self._import_again))

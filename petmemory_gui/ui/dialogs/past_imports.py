@@ -6,11 +6,11 @@ from petmemory_gui.ui.controls import button
 from petmemory_gui.ui.dates import short_day_text, time_text
 from petmemory_gui.ui.dialogs.base import Dialog
 from petmemory_gui.ui.dialogs.erase import open_erase_import
-from petmemory_gui.ui.dialogs.fields import column
 from petmemory_gui.ui.dialogs.live_read import LiveRead
 from petmemory_gui.ui.dialogs.phrases import import_name
 from petmemory_gui.ui.dialogs.table import Table
 from petmemory_gui.ui.i18n import number, tr
+from petmemory_gui.ui.parts.layouts import column
 
 
 def open_past_imports(context: Context) -> "PastImportsDialog":

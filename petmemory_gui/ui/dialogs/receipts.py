@@ -7,12 +7,13 @@ from petmemory_gui.ui.controls import button
 from petmemory_gui.ui.dates import short_day_text, time_text
 from petmemory_gui.ui.dialogs.base import Dialog
 from petmemory_gui.ui.dialogs.check_gone import open_check_gone
-from petmemory_gui.ui.dialogs.fields import column, sentence
+from petmemory_gui.ui.dialogs.fields import sentence
 from petmemory_gui.ui.dialogs.live_read import LiveRead
 from petmemory_gui.ui.dialogs.phrases import receipt_text, scope_name
 from petmemory_gui.ui.dialogs.table import Table
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import column
 
 
 def open_receipts(context: Context) -> "ReceiptsDialog":
@@ -29,7 +30,7 @@ class ReceiptsDialog(Dialog):
         self._table: Table[Receipt] = Table(tr("Erasure receipts"), headings, _cells, main=2, rows=9)
         self._in_full = sentence(role="muted")
         self._table.selectionModel().selectionChanged.connect(self._spell_out)
-        self.set_body(column(self._table, self._in_full))
+        self.set_body(column(self._table, self._in_full, spacing=10))
         close = self.close_button()
         self.set_buttons(
             close, button(tr("Check that it’s gone…"), lambda: open_check_gone(context)), default=close

@@ -9,11 +9,12 @@ from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, rule
 from petmemory_gui.ui.dialogs.choice import Choice
-from petmemory_gui.ui.dialogs.fields import captioned, column, line, row, sentence
+from petmemory_gui.ui.dialogs.fields import captioned, line_edit, sentence
 from petmemory_gui.ui.dialogs.saving import SavingDialog
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import LANGUAGES, tr
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.parts.layouts import column, row
 
 
 def open_settings(context: Context) -> "SettingsDialog":
@@ -37,9 +38,9 @@ class SettingsDialog(SavingDialog):
         self._saved_key = ""  # of the saved model's address, and never to be sent to another
         self._uses_model = QCheckBox(tr("Use a language model for suggestions and summaries"))
         self._uses_model.setEnabled(False)  # until the saved choice is known
-        self._address = line(tr("Server address"), "http://localhost:11434/v1")
-        self._model = line(tr("Model name"))
-        self._key = line(tr("API key (optional)"), tr("Kept in the system’s keyring"))
+        self._address = line_edit(tr("Server address"), "http://localhost:11434/v1")
+        self._model = line_edit(tr("Model name"))
+        self._key = line_edit(tr("API key (optional)"), tr("Kept in the system’s keyring"))
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
         self._warning = Notice()
         self._test = button(tr("Test the connection"), self._check)
@@ -47,12 +48,14 @@ class SettingsDialog(SavingDialog):
             "Any OpenAI-compatible server will do, such as Ollama, llama.cpp or LM Studio. "
             "Without one, suggestions are made offline. Private memories are never sent."
         )
-        self._fields: QWidget = column(
+        self._fields = QWidget()
+        column(
             captioned(self._address),
             self._warning,
             row(captioned(self._model), captioned(self._key)),
             row(self._test, None),
             spacing=8,
+            on=self._fields,
         )
         self._fields.hide()
         looks = row(captioned(self._language), captioned(self._theme))

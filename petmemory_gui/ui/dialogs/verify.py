@@ -3,9 +3,10 @@
 from petmemory_gui.store.verify import Verdict, verify
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.dialogs.base import Dialog
-from petmemory_gui.ui.dialogs.fields import TextBox, column
+from petmemory_gui.ui.dialogs.fields import TextBox
 from petmemory_gui.ui.dialogs.status import Notice
 from petmemory_gui.ui.i18n import tr, trn
+from petmemory_gui.ui.parts.layouts import column
 
 
 def open_verify(context: Context) -> "VerifyDialog":
@@ -38,7 +39,7 @@ class VerifyDialog(Dialog):
             details = TextBox(tr("Problems"), lines=7)
             details.setReadOnly(True)
             details.setPlainText("\n".join(map(tr, verdict.problems)))
-            self.set_body(column(Notice(f"{found} {advice}", "danger"), details))
+            self.set_body(column(Notice(f"{found} {advice}", "danger"), details, spacing=10))
         self.finish()
         if not verdict.problems:
             intact = trn(

@@ -16,7 +16,7 @@ from petmemory_gui.ui.dates import day_text, moment_text, time_text
 from petmemory_gui.ui.i18n import listed, number, tr, trn
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.parts.describing import brief_day, dotted, memory_row, quoted
-from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, boxed, column, line, scrolling
+from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, boxed, column, row, scrolling
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.navigation import show_memory, show_reply
 from petmemory_gui.ui.parts.row import PAD, Row
@@ -63,7 +63,7 @@ class AppAccess(LiveView[_Access | None]):
         heading.setContentsMargins(0, 8, 0, 0)
         boxes = (*self._may_read.values(), self._may_write)
         top = column(self._name, self._seen, heading, *boxes, self._changes, margins=BESIDE_ROWS, spacing=4)
-        notes = column(self._no_reads, line(self._back, None), self._given_note, margins=(PAD, 6, PAD, 0))
+        notes = column(self._no_reads, row(self._back, None), self._given_note, margins=(PAD, 6, PAD, 0))
         content = column(top, notes, self._reads, self._given, None, margins=(10, 12, 10, 10), spacing=0)
         self._body = boxed(column(scrolling(tr("App"), content)))
         column(self._body, on=self)

@@ -8,7 +8,7 @@ from petmemory_gui.assistant_setup import setups
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import button, frame, label, tooltip
 from petmemory_gui.ui.i18n import tr
-from petmemory_gui.ui.parts.layouts import column, line, scrolling
+from petmemory_gui.ui.parts.layouts import column, row, scrolling
 from petmemory_gui.ui.parts.text_block import TextBlock
 
 
@@ -38,7 +38,7 @@ class AppSetup(QWidget):
         parts = (
             label(tr("Connect an assistant"), "heading"),
             demo,
-            line(self._assistant, copy, None),
+            row(self._assistant, copy, None),
             self._steps,
         )
         content = column(*parts, code, self._graph, None, margins=(20, 14, 20, 10), spacing=10)

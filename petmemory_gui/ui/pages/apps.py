@@ -14,7 +14,7 @@ from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.pages.app_access import AppAccess
 from petmemory_gui.ui.pages.app_setup import AppSetup
 from petmemory_gui.ui.parts.describing import brief_day
-from petmemory_gui.ui.parts.layouts import PAGE_TOP, boxed, column, line, list_and_detail
+from petmemory_gui.ui.parts.layouts import PAGE_TOP, boxed, column, list_and_detail, row
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.row import Row
 from petmemory_gui.ui.parts.row_list import RowList
@@ -37,7 +37,7 @@ class AppsPage(LiveView[_Connected]):
         self.access = AppAccess(context)
         self._setup: AppSetup | None = None  # made on first use: finding a fixed-width font is slow
         self._detail = column(self.access)
-        title = line(label(tr("Connected apps"), "title"), None, self._pause)
+        title = row(label(tr("Connected apps"), "title"), None, self._pause)
         both = list_and_detail(boxed(column(self.apps, margins=(0, 8, 0, 0))), boxed(self._detail))
         top = column(title, self._status, margins=PAGE_TOP, spacing=0)
         column(top, rule(), both, spacing=0, on=self).setStretchFactor(both, 1)

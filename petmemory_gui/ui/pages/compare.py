@@ -16,11 +16,10 @@ from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import EmptyState, button, label, one_line, rule
 from petmemory_gui.ui.dates import day_text, zone
 from petmemory_gui.ui.day_field import DayField
-from petmemory_gui.ui.dialogs.fields import today
 from petmemory_gui.ui.i18n import number, tr, trn
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.parts.describing import dotted, held_text, quoted
-from petmemory_gui.ui.parts.layouts import PAGE_TOP, column, line
+from petmemory_gui.ui.parts.layouts import PAGE_TOP, column, row
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.navigation import act_like_the_timeline
 from petmemory_gui.ui.parts.row import Heading, Row
@@ -55,15 +54,15 @@ class ComparePage(LiveView[_Compared]):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._limit = BATCH
-        self.since = DayField(tr("Earlier date"), today(context) - _AT_FIRST)
-        self.until = DayField(tr("Later date"), today(context))
+        self.since = DayField(tr("Earlier date"), context.today() - _AT_FIRST)
+        self.until = DayField(tr("Later date"), context.today())
         self._periods = button(tr("Period"), icon="clock")
         self._periods.setMenu(self._period_menu())
         self._summary = label("", "muted", wrap=True)
         self.changes = RowList(tr("Differences"), self._describe, _identity)
         self._empty = EmptyState(tr("No fact changed between these dates"))
-        dates = line(self.since, label("→", "muted"), self.until, None, spacing=6)
-        title = line(label(page_name(Page.COMPARE), "title"), None, self._periods)
+        dates = row(self.since, label("→", "muted"), self.until, None, spacing=6)
+        title = row(label(page_name(Page.COMPARE), "title"), None, self._periods)
         top = column(title, dates, self._summary, margins=PAGE_TOP)
         column(top, rule(), self.changes, self._empty, spacing=0, on=self).setStretchFactor(self._empty, 1)
         self._empty.hide()
@@ -81,7 +80,7 @@ class ComparePage(LiveView[_Compared]):
     def question(self) -> Callable[[Job], _Compared]:
         first, last = sorted((self.since.day, self.until.day))
         since, until = end_of_day(first, zone()), end_of_day(last, zone())
-        is_open = first < today(self.context) <= last
+        is_open = first < self.context.today() <= last
         side, companion, limit = self.state.side, self.state.companion, self._limit
 
         def read(job: Job) -> _Compared:
@@ -152,8 +151,8 @@ class ComparePage(LiveView[_Compared]):
         return menu
 
     def _look_back(self, days: int) -> None:
-        self.until.set_day(today(self.context))
-        self.since.set_day(today(self.context) - timedelta(days))
+        self.until.set_day(self.context.today())
+        self.since.set_day(self.context.today() - timedelta(days))
 
     def _follow_slider(self) -> None:
         if self.state.moment is not None:

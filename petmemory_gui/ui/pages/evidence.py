@@ -14,7 +14,7 @@ from petmemory_gui.ui.dates import day_text
 from petmemory_gui.ui.i18n import tr, trn
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.parts.describing import dotted, memory_row, quoted
-from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, boxed, column, line
+from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, boxed, column, row
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.navigation import show_memory
 from petmemory_gui.ui.parts.row import PAD, Row
@@ -56,7 +56,7 @@ class EvidenceView(LiveView[_Replayed | None]):
         self.then = RowStack(_then_row, self._open_then, first=12, lines=3, fill=_then_fill)
         self.now = RowStack[_Today](_now_row, self._open_now, first=12, lines=3, fill=lambda _: "panel")
         self._then_note, self._now_note = label("", "small", wrap=True), label("", "small", wrap=True)
-        sides = line(spacing=8)
+        sides = row(spacing=8)
         for title, stack, note in (
             (tr("What it had then"), self.then, self._then_note),
             (tr("What it would get now"), self.now, self._now_note),
@@ -195,7 +195,7 @@ def _withheld_text(withheld: Withheld) -> str:
 
 
 def _then_row(piece: Evidence) -> Row:
-    row, successor = memory_row(piece.version), piece.successor
+    plain, successor = memory_row(piece.version), piece.successor
     badge = {
         Fate.STANDS: "",
         Fate.CHANGED: tr("Changed since"),
@@ -204,13 +204,13 @@ def _then_row(piece: Evidence) -> Row:
         Fate.RETRACTED: tr("No longer used"),
     }[piece.fate]
     used = tr("Used in the reply") if piece.used else None
-    caption = dotted(used, tr("Pinned") if piece.pinned else None, row.caption)
+    caption = dotted(used, tr("Pinned") if piece.pinned else None, plain.caption)
     if successor and piece.fate is Fate.CHANGED:
         caption = dotted(caption, tr("now {new}", new=quoted(successor.text, 60)))
     if not piece.intact:
-        return replace(row, caption=caption, badge=tr("Damaged"), badge_ink="danger")
+        return replace(plain, caption=caption, badge=tr("Damaged"), badge_ink="danger")
     ink = "warning" if piece.fate in _MISTAKES else "muted"
-    return replace(row, caption=caption, badge=badge, badge_ink=ink)
+    return replace(plain, caption=caption, badge=badge, badge_ink=ink)
 
 
 def _then_fill(piece: Evidence) -> str:
@@ -218,6 +218,6 @@ def _then_fill(piece: Evidence) -> str:
 
 
 def _now_row(today: _Today) -> Row:
-    row = memory_row(today.version)
-    caption = dotted(tr("Pinned") if today.is_pinned else None, row.caption)
-    return replace(row, caption=caption, badge=tr("New") if today.is_new else "", badge_ink="success")
+    plain = memory_row(today.version)
+    caption = dotted(tr("Pinned") if today.is_pinned else None, plain.caption)
+    return replace(plain, caption=caption, badge=tr("New") if today.is_new else "", badge_ink="success")

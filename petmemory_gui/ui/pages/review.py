@@ -18,7 +18,7 @@ from petmemory_gui.ui.i18n import number, tr, trn
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.pages.review_bar import Answer, Item, ReviewBar, answers_for, is_question
 from petmemory_gui.ui.parts.describing import brief_day, dotted, quoted
-from petmemory_gui.ui.parts.layouts import PAGE_TOP, boxed, column, line
+from petmemory_gui.ui.parts.layouts import PAGE_TOP, boxed, column, row
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.row import Heading, Row
 from petmemory_gui.ui.parts.row_list import RowList
@@ -40,7 +40,7 @@ class ReviewPage(LiveView[list[Item]]):
         self._accept_all = button("", self._accept_every_suggestion)
         about = label(tr("Nothing suggested here is remembered until you accept it."), "muted", wrap=True)
         top = column(
-            line(label(tr("To review"), "title"), None, self._accept_all), about, margins=PAGE_TOP, spacing=0
+            row(label(tr("To review"), "title"), None, self._accept_all), about, margins=PAGE_TOP, spacing=0
         )
         self._work = boxed(column(top, rule(), self.waiting, rule(), self.bar, spacing=0))
         self._empty = EmptyState(
@@ -196,9 +196,9 @@ class ReviewPage(LiveView[list[Item]]):
         self.bar.offer(self._chosen())
 
     def _describe(self, item: Item) -> Row:
-        row = _request_row(item) if isinstance(item, Forgotten) else _suggestion_row(item)
+        plain = _request_row(item) if isinstance(item, Forgotten) else _suggestion_row(item)
         is_answered = _identity(item) in self._answered
-        return replace(row, badge=tr("Saving…"), badge_ink="muted", ink="muted") if is_answered else row
+        return replace(plain, badge=tr("Saving…"), badge_ink="muted", ink="muted") if is_answered else plain
 
     def _open_import(self) -> None:
         from petmemory_gui.ui.dialogs.importing import open_import
@@ -218,14 +218,14 @@ def _request_row(item: Forgotten) -> Row:
 
 def _suggestion_row(suggestion: Suggestion) -> Row:
     title, said = one_line(suggestion.text), quoted(suggestion.quote)
-    row = Row(title, said, brief_day(suggestion.said_at), badge_ink="accent", kind=suggestion.kind)
+    plain = Row(title, said, brief_day(suggestion.said_at), badge_ink="accent", kind=suggestion.kind)
     old = quoted(suggestion.replaces or "", 60)
     if suggestion.action is Action.CONFLICT:
-        return replace(row, title=tr("{new}, or still {old}?", new=quoted(title, 60), old=old))
+        return replace(plain, title=tr("{new}, or still {old}?", new=quoted(title, 60), old=old))
     if suggestion.replaces:
         effect = (
             tr("ends {old}", old=old) if suggestion.action is Action.END else tr("replaces {old}", old=old)
         )
-        row = replace(row, caption=dotted(effect, said))
+        plain = replace(plain, caption=dotted(effect, said))
     times = len(suggestion.message_ids)
-    return replace(row, badge=tr("Said {count} times", count=number(times))) if times > 1 else row
+    return replace(plain, badge=tr("Said {count} times", count=number(times))) if times > 1 else plain

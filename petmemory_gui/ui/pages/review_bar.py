@@ -15,7 +15,7 @@ from petmemory_gui.ui.controls import button, label, one_line
 from petmemory_gui.ui.dates import day_text
 from petmemory_gui.ui.i18n import number, tr
 from petmemory_gui.ui.parts.describing import dotted, quoted
-from petmemory_gui.ui.parts.layouts import boxed, column, line
+from petmemory_gui.ui.parts.layouts import boxed, column, row
 from petmemory_gui.ui.parts.text_block import TextBlock
 from petmemory_gui.ui.wording import kind_name
 
@@ -63,7 +63,7 @@ class ReviewBar(QWidget):
         }
         self._keys = label("", "small")
         self._keys.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._answers = boxed(column(line(*self._buttons.values(), None), self._keys))
+        self._answers = boxed(column(row(*self._buttons.values(), None), self._keys))
         self.text = QLineEdit()
         self.text.setAccessibleName(tr("The fact, in your own words"))
         self.text.setMaxLength(MAX_TEXT)
@@ -74,7 +74,7 @@ class ReviewBar(QWidget):
         self._save = button(tr("Accept"), self._submit, "primary")
         self.text.textChanged.connect(lambda text: self._save.setEnabled(bool(text.strip())))
         cancel = button(tr("Cancel"), self._leave_edit)
-        self._editor = boxed(column(self.text, line(self._kind, None, cancel, self._save)))
+        self._editor = boxed(column(self.text, row(self._kind, None, cancel, self._save)))
         column(self._about, self._quote, self._answers, self._editor, margins=(18, 10, 18, 10), on=self)
         self._editor.hide()
 

@@ -1,4 +1,4 @@
-"""The few arrangements that every page uses."""
+"""The few arrangements that every page and dialog uses."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -25,7 +25,7 @@ def column(*parts: Part, margins: Margins = _NONE, spacing: int = 6, on: QWidget
     return _filled(QVBoxLayout(on) if on else QVBoxLayout(), parts, margins, spacing)
 
 
-def line(*parts: Part, margins: Margins = _NONE, spacing: int = 8, on: QWidget | None = None) -> QBoxLayout:
+def row(*parts: Part, margins: Margins = _NONE, spacing: int = 8, on: QWidget | None = None) -> QBoxLayout:
     return _filled(QHBoxLayout(on) if on else QHBoxLayout(), parts, margins, spacing)
 
 
@@ -59,7 +59,7 @@ def list_and_detail(listing: QWidget, detail: QWidget) -> QWidget:
     listing.setMaximumWidth(400)
     for side in (listing, detail):
         side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-    both = line(listing, divider, detail, spacing=0)
+    both = row(listing, divider, detail, spacing=0)
     both.setStretch(0, 5)
     both.setStretch(2, 9)
     return boxed(both)

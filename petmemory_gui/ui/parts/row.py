@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from unicodedata import bidirectional
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QTextLayout, QTextOption
 from PySide6.QtWidgets import QApplication
 
 from petmemory_gui.memory.version import Kind
+from petmemory_gui.ui.i18n import reads_leftwards
 from petmemory_gui.ui.theme import colours, font
 
 PAD = 10
@@ -109,7 +109,7 @@ def paint_row(painter: QPainter, rect: QRect, row: Row, lines: int = 1) -> None:
     for text in title:
         for found in row.matches.finditer(text) if row.matches else ():
             start, length = map(body.metrics.horizontalAdvance, (text[: found.start()], found[0]))
-            if _reads_leftwards(text):
+            if reads_leftwards(text):
                 start = body.metrics.horizontalAdvance(text) - start - length
             painter.fillRect(left + start, top, length, body.height, tokens.match)
         _write(painter, QRect(left, top, right - left, body.height), text, body, row.ink)
@@ -158,10 +158,6 @@ def _wrapped(text: str, face: _Face, width: int, most: int) -> list[str]:
         units[a:b].decode("utf-16-le", "ignore") for a, b in zip(starts, [*starts[1:], None], strict=True)
     ]
     return [*parts[:-1], _elided(parts[-1], face, width)]
-
-
-def _reads_leftwards(text: str) -> bool:
-    return next((way for way in map(bidirectional, text) if way in ("L", "R", "AL")), "L") != "L"
 
 
 def _bar_width(width: int) -> int:

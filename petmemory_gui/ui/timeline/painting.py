@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 
 from petmemory_gui.memory.version import USER, Kind
 from petmemory_gui.ui import dates
+from petmemory_gui.ui.i18n import reads_leftwards
 from petmemory_gui.ui.icons import pixmap
 from petmemory_gui.ui.theme import colours, font
 from petmemory_gui.ui.timeline.captions import Badge, Caption, from_first_match
@@ -139,11 +140,11 @@ class RowPainter:
         used = line.naturalTextWidth()
         is_cut = line.textLength() < _utf16_length(whole)
         dots = 14 if is_cut else 0
-        reads_leftwards = is_cut and _reads_leftwards(text)
-        line.draw(painter, QPointF(self._left + dots * reads_leftwards, self._baseline - line.ascent()))
+        is_flipped = is_cut and reads_leftwards(text)
+        line.draw(painter, QPointF(self._left + dots * is_flipped, self._baseline - line.ascent()))
         if is_cut:
             painter.setFont(face)
-            painter.drawText(QPointF(self._left + (0 if reads_leftwards else used), self._baseline), "…")
+            painter.drawText(QPointF(self._left + (0 if is_flipped else used), self._baseline), "…")
         return used + dots
 
     def _pill(self, painter: QPainter, badge: Badge, area: QRectF) -> None:
@@ -168,7 +169,3 @@ def _highlight(text: str, found: re.Match[str]) -> QTextLayout.FormatRange:
 
 def _utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def _reads_leftwards(text: str) -> bool:
-    return "\u0590" <= next((letter for letter in text if letter.isalpha()), "a") <= "\u08ff"
