@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         context.state.page_changed.connect(self._focus_page)
         self.source.columns_changed.connect(self._show_details)
         if not is_demo:
-            context.state.time_settled.connect(lambda: preferences.set_side(context.state.side))
+            context.state.time_settled.connect(lambda: preferences.set_side(context.state.own_side))
         self.centre.focus_page()
 
     @property

@@ -71,7 +71,9 @@ class Session(QObject):
             return
         before = old.context.state
         after = self._replace_window(self._store, before.moment).context.state
-        after.set_side(before.side)
+        after.set_side(before.own_side)
+        if before.moment and before.side is not before.own_side:
+            after.revisit(before.moment)
         after.set_kind(before.kind)
         after.set_companion(before.companion)
         after.set_search(before.search)

@@ -44,15 +44,22 @@ class ViewState(QObject):
         super().__init__(parent)
         self.moment: datetime | None = None  # None is the live Now
         self.side = Side.THEN
+        self._side_put_by: Side | None = None
         self.kind: Kind | None = None
         self.companion: str | None = None
         self.search = ""
         self.selection: tuple[Picked, ...] = ()
         self.page = Page.TIMELINE
+        self.time_settled.connect(self._give_side_back)
 
     @property
     def is_now(self) -> bool:
         return self.moment is None
+
+    @property
+    def own_side(self) -> Side:
+        """The person's choice, which `revisit` sets aside for a while."""
+        return self._side_put_by or self.side
 
     @property
     def valid_at(self) -> datetime | None:
@@ -75,7 +82,14 @@ class ViewState(QObject):
 
     def set_side(self, side: Side) -> None:
         if side is not self.side:
-            self.side = side
+            self.side, self._side_put_by = side, None
+            self.time_changed.emit()
+            self.time_settled.emit()
+
+    def revisit(self, moment: datetime) -> None:
+        """Show what it knew at that moment. The person's own side comes back with Now."""
+        if (moment, Side.THEN) != (self.moment, self.side):
+            self.moment, self.side, self._side_put_by = moment, Side.THEN, self.own_side
             self.time_changed.emit()
             self.time_settled.emit()
 
@@ -111,3 +125,7 @@ class ViewState(QObject):
     def announce(self, message: str) -> None:
         """A passing word, such as "Copied"."""
         self.announced.emit(message)
+
+    def _give_side_back(self) -> None:
+        if self.is_now:
+            self.set_side(self.own_side)

@@ -20,7 +20,6 @@ from petmemory_gui.ui.parts.navigation import show_memory
 from petmemory_gui.ui.parts.row import PAD, Row
 from petmemory_gui.ui.parts.row_stack import RowStack
 from petmemory_gui.ui.parts.text_block import TextBlock
-from petmemory_gui.ui.state import Side
 
 _MISTAKES = (Fate.CORRECTED, Fate.RETRACTED)
 _MISTAKES_NAMED = 3
@@ -117,8 +116,7 @@ class EvidenceView(LiveView[_Replayed | None]):
 
     def _open_then(self, piece: Evidence) -> None:
         if self.shown:
-            self.state.set_side(Side.THEN)
-            self.state.set_moment(self.shown.decision.at)
+            self.state.revisit(self.shown.decision.at)
         show_memory(self.state, piece.version)
 
     def _open_now(self, today: _Today) -> None:

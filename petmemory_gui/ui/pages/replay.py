@@ -17,7 +17,6 @@ from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, column, scrolling
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.navigation import ReplyChoice
 from petmemory_gui.ui.parts.text_block import TextBlock, excerpt
-from petmemory_gui.ui.state import Side
 
 
 class ReplayView(LiveView[Decision | None]):
@@ -88,8 +87,7 @@ class ReplayView(LiveView[Decision | None]):
     def _travel(self) -> None:
         if self._is_travel_due and self.shown and self.shown.id == self._choice.decision_id:
             self._is_travel_due = False
-            self.state.set_side(Side.THEN)
-            self.state.set_moment(self.shown.at)
+            self.state.revisit(self.shown.at)
 
 
 def _circumstances(decision: Decision) -> str:

@@ -146,3 +146,16 @@ def test_the_fact_it_would_get_now_is_not_buried_under_the_question_itself(story
     settle(window.context)
     now = words(window.centre.page.replay.evidence.now)
     assert now.index("Lives in Busan") < now.index("Where do I live?")
+
+
+def test_a_reply_only_borrows_the_switch(story, window, preferences, settle):
+    state = window.context.state
+    state.set_side(Side.TRUE)
+    press(open_reply(window, settle).replay.evidence.then, "Lives in Seoul")
+    settle(window.context)
+    assert (state.side, preferences.side) == (Side.THEN, Side.TRUE)
+    press(window.time_bar, "Back to now")
+    settle(window.context)
+    assert window.time_bar.sides[Side.TRUE].isChecked()
+    press(window.time_bar, "What it knew then")
+    assert (state.side, preferences.side) == (Side.THEN, Side.THEN)
