@@ -86,11 +86,10 @@ class KnownPage(LiveView[_Known]):
         starts = (fact.version.valid_from for topic in answer.topics for fact in topic.facts)
         self._longest = max(1.0, (answer.at - min(starts, default=answer.at)).total_seconds())
         self.facts.fill(entries)
-        self.facts.setVisible(bool(entries))
-        self._empty.setVisible(not entries)
         if not entries:
             self._explain_emptiness()
-        elif self.isVisible() and len(self.facts.chosen) == len(self.state.memory_ids) > 0:
+        self.show_or_explain(self.facts, self.facts, self._empty, has_any=bool(entries))
+        if entries and self.isVisible() and len(self.facts.chosen) == len(self.state.memory_ids) > 0:
             self._on_picked()  # the same memories, but perhaps other versions of them
 
     def drop_text(self) -> None:

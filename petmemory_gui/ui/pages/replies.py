@@ -75,8 +75,7 @@ class RepliesPage(LiveView[list[_Listed]]):
             self.replies.scrollTo(self.replies.currentIndex(), RowList.ScrollHint.PositionAtCenter)
         # A reply opened from another page may be one that the companion filter leaves out.
         has_any = bool(answer) or bool(self._choice.decision_id and self.state.companion)
-        self._both.setVisible(has_any)
-        self._empty.setVisible(not has_any)
+        self.show_or_explain(self._both, self.replies, self._empty, has_any=has_any)
 
     def drop_text(self) -> None:
         self.replies.fill(())

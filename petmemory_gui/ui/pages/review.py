@@ -91,8 +91,7 @@ class ReviewPage(LiveView[list[Item]]):
             self.waiting.choose({_identity(answer[0])})
         self._accept_all.setText(tr("Accept all {count} suggestions", count=number(len(groups[2]))))
         self._accept_all.setVisible(len(groups[2]) > 1)
-        self._work.setVisible(bool(answer))
-        self._empty.setVisible(not answer)
+        self.show_or_explain(self._work, self.waiting, self._empty, has_any=bool(answer))
         self._offer()
 
     def drop_text(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QAbstractButton, QToolTip, QWidget
 
 from petmemory_gui.memory.errors import Cancelled, StoreError
 from petmemory_gui.ui.context import Context
@@ -69,6 +69,18 @@ class LiveView(QWidget, Generic[T]):
 
         self._saves += 1
         self.context.worker.save(work, lambda _: finish(None), owner=self, on_error=finish)
+
+    def show_or_explain(self, content: QWidget, keyboard: QWidget, empty: QWidget, *, has_any: bool) -> None:
+        """Shows `content` or `empty`. The keyboard follows, where Qt would send it to the sidebar."""
+        had_focus = self.isAncestorOf(self.window().focusWidget() or empty)
+        shown, hidden = (content, empty) if has_any else (empty, content)
+        offers = (each for each in empty.findChildren(QAbstractButton) if not each.isHidden())
+        self.setFocusProxy(keyboard if has_any else next(offers, empty))
+        if shown.isHidden():
+            shown.show()
+            if had_focus:
+                self.setFocus()
+        hidden.hide()
 
     def forget(self) -> None:
         self.shown = None

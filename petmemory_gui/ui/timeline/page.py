@@ -23,6 +23,7 @@ class TimelinePage(QStackedWidget):
         self.view.menu_requested.connect(commands.show_row_menu)
         commands.select_all.triggered.connect(self.view.select_all)
         self._import = button(tr("Import chats…"), commands.import_files.trigger, "primary", icon="import")
+        self._import.setAutoDefault(True)  # so that Enter presses it
         self._add = button(tr("Add a fact…"), commands.add.trigger)
         self._demo = button(tr("Look around the demo"), commands.demo.trigger)
         self._other_side = button(side_name(Side.TRUE), lambda: state.set_side(Side.TRUE), "primary")
@@ -37,16 +38,19 @@ class TimelinePage(QStackedWidget):
         self._choose()
 
     def _choose(self) -> None:
-        if self._source.total:
-            if self.currentWidget() is not self.view:
-                self.setCurrentWidget(self.view)
-                self.empty.say("")
+        if self._source.total and self.currentWidget() is self.view:
             return
-        title, hint, *offered = self._explain()
+        focused = self.window().focusWidget()
+        title, hint, *offered = ("", "") if self._source.total else self._explain()
         self.empty.say(str(title), str(hint))
         for each in self._buttons:
             each.setVisible(each in offered)
-        self.setCurrentWidget(self.empty)
+        shown = self.view if self._source.total else self.empty
+        self.setCurrentWidget(shown)
+        # The keyboard follows, where Qt would send it to the sidebar.
+        self.setFocusProxy(next((each for each in self._buttons if each in offered), shown))
+        if focused and focused not in offered and self.isAncestorOf(focused):
+            self.setFocus()
 
     def _explain(self) -> tuple[object, ...]:
         source, state = self._source, self._state

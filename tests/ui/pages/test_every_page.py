@@ -2,14 +2,22 @@ import threading
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QComboBox, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
 
 from petmemory_gui import ClearScope
 from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.i18n import use_language
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.state import Page
-from tests.ui.pages.driving import press, type_key, visit, words
+from tests.ui.pages.driving import buttons, press, type_key, visit, words
 
 PAGES = [page for page in Page if page is not Page.TIMELINE]
 
@@ -113,3 +121,24 @@ def test_every_control_is_named_plain_and_inside_a_small_window(busy, open_windo
                 is_in_date_field = isinstance(each.parent(), DayField)  # F4 there opens the calendar
                 if isinstance(each, QAbstractButton) and not is_in_date_field:
                     assert each.focusPolicy() & Qt.FocusPolicy.TabFocus
+
+
+def test_an_empty_store_puts_the_keyboard_on_import(window, store, settle):
+    assert window.focusWidget().text() == "Import chats…"
+    store.add_message("Hello")
+    settle(window.context)
+    assert window.focusWidget() is window.centre.timeline.view
+
+
+def test_enter_imports_into_an_empty_store(window):
+    type_key(Qt.Key.Key_Return)
+    assert window.findChild(QDialog).windowTitle() == "Import"
+
+
+@pytest.mark.parametrize("page", [Page.KNOWN, Page.REPLIES, Page.REVIEW, Page.TIMELINE])
+def test_an_empty_page_puts_the_keyboard_on_what_it_offers(window, settle, page):
+    for each in (page, Page.APPS, page):
+        window.context.state.set_page(each)
+        settle(window.context)
+        if each is page:
+            assert window.focusWidget() is buttons(window.centre.page, "")[0]
