@@ -18,7 +18,11 @@ def show_message(parent: QWidget | None, title: str, text: str, safe: Choice, *o
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setIconPixmap(pixmap("warning", colours().warning, 36, box.devicePixelRatioF()))
-    box.setText(f"{title}\n\n{text}")
+    box.setText(title)
+    box.setInformativeText(text)
+    if layout := box.layout():
+        layout.setContentsMargins(20, 18, 20, 16)
+        layout.setSpacing(10)
     default = box.addButton(safe[0], QMessageBox.ButtonRole.RejectRole)
     box.setDefaultButton(default)
     box.setEscapeButton(default)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMessageBox
 
 from petmemory_gui.memory.suggestion import Action, Suggestion
 from petmemory_gui.memory.version import Kind
@@ -16,6 +15,7 @@ from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import EmptyState, button, label, one_line, rule
 from petmemory_gui.ui.i18n import number, tr, trn
 from petmemory_gui.ui.jobs import Job
+from petmemory_gui.ui.messages import show_message
 from petmemory_gui.ui.pages.review_bar import Answer, Item, ReviewBar, answers_for, is_question
 from petmemory_gui.ui.parts.describing import brief_day, dotted, quoted
 from petmemory_gui.ui.parts.layouts import PAGE_TOP, boxed, column, row
@@ -23,7 +23,7 @@ from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.row import Heading, Row
 from petmemory_gui.ui.parts.row_list import RowList
 
-MANY = 10  # dismissing this many at once asks first, as it cannot be undone
+MANY = 10  # answering this many at once asks first, as there is no undo
 _KEYS = {
     Answer.ACCEPT: ("Return", "Enter", "A"),
     Answer.EDIT: ("F2", "E"),
@@ -113,18 +113,16 @@ class ReviewPage(LiveView[list[Item]]):
         elif answer is Answer.RESTORE:
             self._restore(requests)
         elif answer is Answer.DISMISS:
-            self._ask_to_dismiss(suggestions)
-        elif len(chosen) > 1:  # a question is answered on its own
-            self._accept([each for each in suggestions if not is_question(each)])
+            self._ask_to_dismiss([each.id for each in suggestions])
+        elif len(chosen) > 1:
+            self._ask_to_accept(suggestions)
         else:
-            self._accept(suggestions, correct=answer is Answer.CORRECT)
+            self._accept([suggestions[0].id], correct=answer is Answer.CORRECT)
 
     def _accept_every_suggestion(self) -> None:
-        items = (item for item in self.waiting.items if _identity(item) not in self._answered)
-        self._accept([item for item in items if isinstance(item, Suggestion) and not is_question(item)])
+        self._ask_to_accept([item for item in self.waiting.items if _identity(item) not in self._answered])
 
-    def _accept(self, suggestions: list[Suggestion], *, correct: bool = False) -> None:
-        ids = [each.id for each in suggestions]
+    def _accept(self, ids: list[str], *, correct: bool = False) -> None:
         done = trn(len(ids), "Accepted {count} suggestion", "Accepted {count} suggestions")
         self._send(ids, lambda job: accept(job.db, ids, correct=correct), done)
 
@@ -136,21 +134,25 @@ class ReviewPage(LiveView[list[Item]]):
 
         self.save(lambda job: accept(job.db, [suggestion_id], text=text, kind=Kind(kind)), finish)
 
-    def _ask_to_dismiss(self, suggestions: list[Suggestion]) -> None:
-        ids = [each.id for each in suggestions]
+    def _ask_to_accept(self, items: Sequence[Item]) -> None:
+        """A question is answered on its own, so it is left out."""
+        ids = [item.id for item in items if isinstance(item, Suggestion) and not is_question(item)]
+        question = tr("Accept {count} suggestions?", count=number(len(ids)))
+        consequence = tr("Your companion will remember every one of them.")
+        self._ask_if_many(ids, question, consequence, (tr("Accept"), lambda: self._accept(ids)))
+
+    def _ask_to_dismiss(self, ids: list[str]) -> None:
+        question = tr("Dismiss {count} suggestions?", count=number(len(ids)))
+        consequence = tr("They will not be suggested again.")
+        self._ask_if_many(ids, question, consequence, (tr("Dismiss"), lambda: self._dismiss(ids)))
+
+    def _ask_if_many(
+        self, ids: list[str], question: str, consequence: str, yes: tuple[str, Callable[[], None]]
+    ) -> None:
         if len(ids) < MANY:
-            self._dismiss(ids)
-            return
-        question = tr(
-            "Dismiss {count} suggestions? They will not be suggested again.", count=number(len(ids))
-        )
-        box = QMessageBox(QMessageBox.Icon.NoIcon, tr("Dismiss"), question, parent=self)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.addButton(tr("Dismiss"), QMessageBox.ButtonRole.AcceptRole).clicked.connect(
-            lambda: self._dismiss(ids)
-        )
-        box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
-        box.open()
+            yes[1]()
+        else:
+            show_message(self, question, consequence, (tr("Cancel"), None), yes)
 
     def _dismiss(self, ids: list[str]) -> None:
         done = trn(len(ids), "Dismissed {count} suggestion", "Dismissed {count} suggestions")

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QDialog, QMessageBox
+from PySide6.QtWidgets import QDialog, QLabel, QMessageBox
 
 from petmemory_gui import Kind
 from petmemory_gui.ui.pages.review import MANY
@@ -103,18 +103,25 @@ def test_a_contradiction_has_three_answers(review, store, settle, answer, then, 
     assert not store.suggestions()
 
 
-def test_dismissing_many_asks_first(review, store, settle):
+@pytest.mark.parametrize(("key", "answer"), [(Key.Key_Delete, "Dismiss"), (Key.Key_Return, "Accept")])
+def test_answering_many_asks_first(review, store, settle, key, answer):
     liked = "mangoes jazz hiking sushi chess cats tennis pizza poetry opera cycling pasta"
     page = review(*(f"I love {thing}." for thing in liked.split()))
     count = len(store.suggestions())
     assert count >= MANY
     type_key(Key.Key_A, CONTROL)
-    type_key(Key.Key_Delete)
+    type_key(key)
     settle(page.context)
     assert len(store.suggestions()) == count
-    press(page.findChild(QMessageBox), "Dismiss")
+    box = page.findChild(QMessageBox)
+    assert box.text() == f"{answer} {count} suggestions?"
+    assert all(
+        each.textFormat() == Qt.TextFormat.PlainText for each in box.findChildren(QLabel) if each.text()
+    )
+    press(box, answer)
     settle(page.context)
     assert not store.suggestions()
+    assert len(facts(store)) == (count if answer == "Accept" else 0)
 
 
 def test_a_request_to_forget_is_erased_only_through_the_dialog_or_restored(review, store, app, settle):
