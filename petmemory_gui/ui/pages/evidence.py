@@ -11,7 +11,7 @@ from petmemory_gui.store.decisions_replay import replay
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import frame, label, set_role
 from petmemory_gui.ui.dates import day_text
-from petmemory_gui.ui.i18n import tr, trn
+from petmemory_gui.ui.i18n import number, tr, trn
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.parts.describing import dotted, memory_row, quoted
 from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, boxed, column, row
@@ -93,7 +93,7 @@ class EvidenceView(LiveView[_Replayed | None]):
         mistakes = _mistakes_text(answer.evidence)
         self._mistakes.say(mistakes)
         self._warning.setVisible(bool(mistakes))
-        self._verdict.setText(_verdict(answer.rerun))
+        self._verdict.setText(f"{_use_text(answer)} {_verdict(answer.rerun)}".lstrip())
         set_role(self._verdict, "warning" if answer.rerun is Rerun.DIFFERS else "small")
         self.then.show_items("", sorted(answer.evidence, key=lambda piece: not piece.used))
         # Facts first: the best matches now are the question and the reply themselves, which say nothing new.
@@ -149,6 +149,16 @@ def _mistakes_text(evidence: tuple[Evidence, ...]) -> str:
         else:
             lines.append(tr("It relied on {old}, which is no longer used.", old=old))
     return "\n".join(lines)
+
+
+def _use_text(answer: _Replayed) -> str:
+    """Only where the app said which it used, and none of them may have been erased since."""
+    if answer.decision.erased or all(piece.used is None for piece in answer.evidence):
+        return ""
+    used = number(sum(bool(piece.used) for piece in answer.evidence))
+    return trn(
+        len(answer.evidence), "Used {used} of {count} memory.", "Used {used} of {count} memories.", used=used
+    )
 
 
 def _verdict(rerun: Rerun) -> str:

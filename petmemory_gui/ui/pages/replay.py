@@ -7,16 +7,20 @@ from petmemory_gui.memory.decision import Decision
 from petmemory_gui.memory.errors import UnknownMemory
 from petmemory_gui.store import decisions_listing
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import EmptyState, one_line
+from petmemory_gui.ui.controls import EmptyState, button, one_line
 from petmemory_gui.ui.dates import day_text, local_day, moment_text
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.pages.evidence import EvidenceView
 from petmemory_gui.ui.parts.describing import dotted, reply_title
-from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, column, scrolling
+from petmemory_gui.ui.parts.layouts import BESIDE_ROWS, column, row, scrolling
 from petmemory_gui.ui.parts.live import LiveView
 from petmemory_gui.ui.parts.navigation import ReplyChoice
 from petmemory_gui.ui.parts.text_block import TextBlock, excerpt
+
+# In characters and lines. Folded, a long reply leaves the memories behind it in sight.
+_FOLDED, _UNFOLDED = (240, 4), (20_000, 400)
+_AS_HEADING = 160
 
 
 class ReplayView(LiveView[Decision | None]):
@@ -24,11 +28,15 @@ class ReplayView(LiveView[Decision | None]):
         super().__init__(context)
         self._choice = ReplyChoice.of(self.state)
         self._is_travel_due = self._choice.decision_id is not None
+        self._is_unfolded = False
         self._when = TextBlock(tr("When"), "muted")
         self._question = TextBlock(tr("Question"), "quote", tab_stop=True)
         self._reply = TextBlock(tr("Reply"), "heading", tab_stop=True)
+        self._read_all = button(tr("Read all"), self._unfold, "link")
         self.evidence = EvidenceView(context)
-        words = column(self._when, self._question, self._reply, margins=BESIDE_ROWS, spacing=8)
+        words = column(
+            self._when, self._question, self._reply, row(self._read_all, None), margins=BESIDE_ROWS, spacing=8
+        )
         self._area = scrolling(
             tr("The reply and its memories"), column(words, self.evidence, None, margins=(10, 14, 10, 10))
         )
@@ -66,20 +74,27 @@ class ReplayView(LiveView[Decision | None]):
             block.say("")
 
     def _show_words(self, decision: Decision) -> None:
+        whole = (decision.question or "", decision.reply or "")
+        question, reply = (excerpt(text, *(_UNFOLDED if self._is_unfolded else _FOLDED)) for text in whole)
+        self._read_all.setVisible(not self._is_unfolded and (question, reply) != whole)
         self._when.say(_circumstances(decision))
-        self._question.say(excerpt(decision.question or ""))
-        if decision.reply:
-            self._reply.say(
-                excerpt(decision.reply, 4_000, 60), "heading" if len(decision.reply) < 300 else "body"
-            )
+        self._question.say(question)
+        if reply:
+            self._reply.say(reply, "heading" if len(reply) < _AS_HEADING else "body")
         else:
             self._reply.say(
                 tr("The app did not say what it replied.") if decision.question else reply_title(decision),
                 "muted",
             )
 
+    def _unfold(self) -> None:
+        if self.shown:
+            self._is_unfolded = True
+            self._reply.setFocus()
+            self._show_words(self.shown)
+
     def _on_choice(self) -> None:
-        self._is_travel_due = True
+        self._is_travel_due, self._is_unfolded = True, False
         self._area.verticalScrollBar().setValue(0)
         self._travel()
         self.refresh()

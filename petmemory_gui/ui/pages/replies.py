@@ -8,7 +8,7 @@ from petmemory_gui.store.decisions_listing import decisions, resting_on_mistakes
 from petmemory_gui.ui.context import Context
 from petmemory_gui.ui.controls import EmptyState, button, one_line
 from petmemory_gui.ui.dates import month_text
-from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.i18n import tr, trn
 from petmemory_gui.ui.jobs import Job
 from petmemory_gui.ui.pages.replay import ReplayView
 from petmemory_gui.ui.parts.describing import brief_day, dotted, reply_title
@@ -95,9 +95,10 @@ class RepliesPage(LiveView[list[_Listed]]):
 
 def _describe(listed: _Listed) -> Row:
     decision = listed.decision
+    had = trn(decision.evidence_count + decision.erased, "had {count} memory", "had {count} memories")
     return Row(
         reply_title(decision),
-        dotted(brief_day(decision.at), decision.app and one_line(decision.app, 40)),
+        dotted(brief_day(decision.at), had, decision.app and one_line(decision.app, 40)),
         badge=tr("Corrected later") if listed.rests_on_mistake else "",
         ink="text" if decision.reply else "muted",
     )

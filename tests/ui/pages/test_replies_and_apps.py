@@ -159,3 +159,18 @@ def test_a_reply_only_borrows_the_switch(story, window, preferences, settle):
     assert window.time_bar.sides[Side.TRUE].isChecked()
     press(window.time_bar, "What it knew then")
     assert (state.side, preferences.side) == (Side.THEN, Side.THEN)
+
+
+def test_a_reply_says_how_many_memories_it_had_and_used(story, window, settle):
+    page, had = open_reply(window, settle), story.decision.evidence_count
+    assert f"had {had} memor" in listed(page.replies)[1]
+    assert f"Used 1 of {had} memor" in words(page.replay)
+
+
+def test_a_long_reply_leaves_its_memories_in_sight(story, app, window, settle):
+    app.record_decision(app.recall("tea?"), reply="Tea it is.\n" * 80 + "The end")
+    window.resize(900, 600)
+    page = open_reply(window, settle)
+    assert not page.replay.evidence.then.visibleRegion().isEmpty()
+    press(page, "Read all")
+    assert "The end" in words(page.replay)
