@@ -48,7 +48,7 @@ class Job:
         self.latest_progress: tuple[object, ...] | None = None
 
     def cancel(self) -> None:
-        """Ends a long read, or a wait for the lock. A save that already has the lock finishes, and reports success."""
+        """Ends a long read, or a wait for the lock. A save that has the lock finishes, and says so."""
         self.cancel_event.set()
 
     def progress(self, *values: object) -> None:

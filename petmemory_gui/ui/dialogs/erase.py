@@ -1,7 +1,6 @@
 """Erasing: choose, look, type DELETE, and hear whether it is really gone."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
@@ -136,7 +135,7 @@ class EraseDialog(Dialog):
         except InvalidInput as missing:
             chosen = None
             self._panel.clear(tr(missing))
-        self._selection = chosen and replace(chosen, with_linked=self._panel.with_linked)
+        self._selection = chosen and self._panel.with_ticks(chosen)
         self._read()
         self._update_button()
 

@@ -1,5 +1,7 @@
 """What an erasure would take, what would stay, and what is out of its reach."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QSizePolicy, QWidget
 
@@ -24,6 +26,7 @@ class PreviewPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._preview: Preview | None = None
+        self._ticked: set[str] = set()  # one by one, while the box for all of them is not ticked
         self._headline = sentence(role="strong")
         self._with_them = sentence()
         self._stays = sentence()
@@ -53,18 +56,19 @@ class PreviewPanel(QWidget):
         self.table.horizontalHeader().hide()
         switch = row(self._going, self._linked, None, self._more, spacing=4)
         column(self._summary, switch, self.table, spacing=6, on=self)
-        self._tick.clicked.connect(self.linked_toggled)
+        self._tick.clicked.connect(self._tick_all)
+        self.table.tick_asked.connect(self._tick_one)
         self.clear("")
 
-    @property
-    def with_linked(self) -> bool:
-        return self._tick.isChecked()
+    def with_ticks(self, selection: Selection) -> Selection:
+        return replace(selection, with_linked=self._tick.isChecked(), ticked=tuple(sorted(self._ticked)))
 
     def clear(self, message: str) -> None:
         """Lets go of every memory's words, and unticks: a tick was for the memories that were shown."""
         self._preview = None
         self._say(message, is_grave=False)
         self._tick.setChecked(False)
+        self._ticked.clear()
         for part in (self._tick, self._linked, self._more):
             part.hide()
         for words in (self._with_them, self._stays):
@@ -91,7 +95,7 @@ class PreviewPanel(QWidget):
         fill(self._with_them, " ".join(lines))
 
         linked = preview.linked_tally.memories
-        fill(self._stays, _staying(preview) if linked and not selection.with_linked else "")
+        fill(self._stays, _staying(preview, selection) if linked and not selection.with_linked else "")
         self._tick.setText(
             trn(linked, "Also erase the linked memory", "Also erase the {count} linked memories")
         )
@@ -115,12 +119,32 @@ class PreviewPanel(QWidget):
             items, tally = (
                 (preview.linked, preview.linked_tally) if is_linked else (preview.items, preview.tally)
             )
-            self.table.show_items(items)
+            self.table.show_items(items, self._is_ticked if is_linked else None)
             self._more.setVisible(len({item.memory_id for item in items}) < tally.memories)
 
+    def _is_ticked(self, version: Version) -> bool:
+        return self._tick.isChecked() or version.memory_id in self._ticked
 
-def _staying(preview: Preview) -> str:
+    def _tick_all(self) -> None:
+        self._ticked.clear()
+        self.linked_toggled.emit()
+
+    def _tick_one(self, version: Version) -> None:
+        assert self._preview is not None
+        if self._tick.isChecked():
+            self._ticked = {each.memory_id for each in self._preview.linked}
+        self._ticked ^= {version.memory_id}
+        self._tick.setChecked(len(self._ticked) == self._preview.linked_tally.memories)
+        if self._tick.isChecked():
+            self._ticked.clear()
+        self._list()
+        self.linked_toggled.emit()
+
+
+def _staying(preview: Preview, selection: Selection) -> str:
     things, tally = memories_text(preview.linked_tally), preview.linked_tally
+    if selection.ticked:
+        return tr("The linked memories that you have not ticked will stay.")
     if tally.messages or tally.summaries:
         return tr("{things} that these came from, or are linked to, will stay.", things=things)
     return tr("{things} learned from these will stay.", things=things)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -20,6 +20,8 @@ _ROWS_MEASURED = 50
 
 class Table(QTableView, Generic[T]):
     """`main` is the column that takes the spare width."""
+
+    tick_asked = Signal(object)
 
     def __init__(
         self, name: str, headings: Sequence[str], cells: Callable[[T], Sequence[str]], *, main: int, rows: int
@@ -44,6 +46,7 @@ class Table(QTableView, Generic[T]):
         header.setSectionsClickable(False)
         header.setResizeContentsPrecision(_ROWS_MEASURED)
         header.setSectionResizeMode(main, QHeaderView.ResizeMode.Stretch)
+        self.clicked.connect(self._ask_tick)
 
     @property
     def items(self) -> Sequence[T]:
@@ -54,8 +57,12 @@ class Table(QTableView, Generic[T]):
         chosen = self.selectionModel().selectedRows()
         return self.items[chosen[0].row()] if chosen else None
 
-    def show_items(self, items: Sequence[T]) -> None:
-        if items == self.items:
+    def show_items(self, items: Sequence[T], is_ticked: Callable[[T], bool] | None = None) -> None:
+        """With `is_ticked`, each row has a box, and a click or Space emits `tick_asked`."""
+        is_same = items == self.items and (is_ticked is None) == (self._model.is_ticked is None)
+        self._model.is_ticked = is_ticked
+        if is_same:
+            self.viewport().update()
             return
         self._model.beginResetModel()
         self._model.items = items
@@ -71,14 +78,21 @@ class Table(QTableView, Generic[T]):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
+        if event.key() == Qt.Key.Key_Space:
+            self._ask_tick(self.currentIndex())
         if event.key() in ENTER_KEYS:
             event.accept()
+
+    def _ask_tick(self, index: QModelIndex) -> None:
+        if self._model.is_ticked and index.isValid():
+            self.tick_asked.emit(self.items[index.row()])
 
 
 class _Model(QAbstractTableModel, Generic[T]):
     def __init__(self, headings: Sequence[str], cells: Callable[[T], Sequence[str]], main: int) -> None:
         super().__init__()
         self.items: Sequence[T] = ()
+        self.is_ticked: Callable[[T], bool] | None = None
         self._headings, self._cells, self._main = headings, cells, main
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -91,7 +105,10 @@ class _Model(QAbstractTableModel, Generic[T]):
         is_heading = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
         return self._headings[section] if is_heading else None
 
-    def data(self, index: Index, role: int = 0) -> str | QColor | None:
+    def data(self, index: Index, role: int = 0) -> str | QColor | Qt.CheckState | None:
+        if role == Qt.ItemDataRole.CheckStateRole and self.is_ticked and index.column() == 0:
+            is_ticked = self.is_ticked(self.items[index.row()])
+            return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
         if role == Qt.ItemDataRole.DisplayRole:
             return one_line(self._text(index))
         if role == Qt.ItemDataRole.ToolTipRole:

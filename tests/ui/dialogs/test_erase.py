@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from petmemory_gui import ClearScope, Kind
 from petmemory_gui.store.folder import DATABASE_FILE
 from petmemory_gui.ui.dialogs.erase import open_erase, open_erase_conversation, open_forget_person
+from petmemory_gui.ui.dialogs.table import Table
 from tests.bytes_on_disk import on_disk
 from tests.ui.dialogs.driving import (
     control,
@@ -162,6 +163,27 @@ def test_linked_facts_stay_unless_ticked(context, dialog, life, store, settle, i
     settle(context)
     assert texts(store) == {life.home.text} | (set() if is_ticked else {life.likes.text})
     assert only_dialog(context).windowTitle() == "Erased"
+
+
+@pytest.mark.parametrize("from_all", [False, True])
+def test_linked_facts_can_be_ticked_one_by_one(context, store, settle, qtbot, from_all):
+    said = store.add_message("I like tea, and I am pregnant")
+    for text in ("Likes tea", "Is pregnant"):
+        store.remember(Kind.PREFERENCE, text, sources=[said.memory_id])
+    dialog = open_erase(context, [said.memory_id])
+    settle(context)
+    press(dialog, "Linked (2)")
+    if from_all:
+        press(dialog, "Also erase the 2 linked memories")
+        settle(context)
+    table = dialog.findChild(Table)
+    place = table.model().index(listed(dialog).index("Likes tea" if from_all else "Is pregnant"), 2)
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=table.visualRect(place).center())
+    settle(context)
+    assert "not ticked will stay" in words(dialog)
+    confirm(dialog, "Erase 2 memories")
+    settle(context)
+    assert texts(store) == {"Likes tea"}
 
 
 def test_the_preview_says_what_goes_with_them(context, life, store, settle):
