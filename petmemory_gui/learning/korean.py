@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from petmemory_gui.learning import korean_life, korean_tastes
 from petmemory_gui.learning import korean_words as known
@@ -35,6 +36,8 @@ _SOMEONE_ELSE = re.compile(
     rf"(?:^| )(?:{any_of(known.KIN | known.ANIMALS)}(?:[은는이가도]|께서| 이름)|걔|그녀|그는|그 사람|그분"
     rf"|주인공)"
 )
+# After "I opened a café", "the name is…" is not the speaker's.
+_MAY_BRING_IN_A_THING = re.compile(r"(?:[있었았했샀렸겼왔됐]|키[우워])(?:는데|고|어요?|거든요?)?$")
 _DECORATION = re.compile(r"[\"“”'‘’*]|[ㄱ-ㅣ]+|[^\w\s]+$")
 _RULES_CUE = re.compile("|".join(dict.fromkeys(korean_tastes.RULES.cues + korean_life.RULES.cues)))
 # What the rules cannot read in two clauses, said again in one.
@@ -48,7 +51,8 @@ _RESTATED = (
     ),
     (
         re.compile(
-            rf"({any_of(known.KIN | known.ANIMALS)})(\S?(?: \S+){{0,3}} (?:키우|있)(?:는데|고),? )(이름은 )"
+            rf"({any_of(known.KIN | known.ANIMALS)})(\S?(?: \S+){{0,3}} (?:(?:키우|있)(?:는데|고),?"
+            r"|(?:키워|있어)요?,) )(이름은 )"
         ),
         r"\1\2\1 \3",
     ),
@@ -81,12 +85,14 @@ class KoreanReader:
         if re.search("[?？]", sentence[-4:]) and not re.search("불러 ?줄래", text):
             parts = [part for part in parts[:-1] if re.search("(?:데|니까|거든|지만|서)$", part)]
         names_self = False
-        for part in parts:
+        for before, part in pairwise(["", *parts]):
             if _UNREAL.search(part):
                 return
             bare = _FILLER.sub("", part).strip()
             if subject := _SELF.match(bare):
                 bare, names_self, self._is_about_other = bare[subject.end() :], True, False
+            elif bare.startswith("이름") and _MAY_BRING_IN_A_THING.search(before):
+                continue
             if bare and not _ASKS.search(part):
                 is_new, is_over, is_passing = (bool(cue.search(part)) for cue in (_NEW, _OVER, _PASSING))
                 yield Clause(bare, is_new, is_over, is_passing, names_self, not self._is_about_other)

@@ -76,3 +76,15 @@ def test_any_text_is_safe_and_quoted_exactly(message, insertions):
     for found in find_facts(message):
         assert found.quote and found.quote in message
         assert found.text.strip()
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "나 남자친구 있어, 이름은 현우야.",
+        "저 고양이 키워요, 이름은 두부예요",
+        "나 카페 차렸는데 이름은 달빛이야",
+    ],
+)
+def test_the_name_of_what_was_just_mentioned_is_not_the_speakers(message):
+    assert "name" not in [finding.key for finding in find_facts(message)]
