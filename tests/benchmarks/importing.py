@@ -42,7 +42,7 @@ def petmemory_import(folder):
     with Database.open(folder / "store") as db:
         yield
         report = run_import(db, [folder / "export"])
-        yield report.added.messages + report.already_there
+        yield report.added.items + report.already_there
 
 
 def measure(name, folder):

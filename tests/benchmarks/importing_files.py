@@ -1,4 +1,4 @@
-"""Invented chats in each format that holds messages, for the import's benchmark."""
+"""Invented chats in each format that holds messages, and a table of facts, for the import's benchmark."""
 
 import json
 import random
@@ -37,7 +37,7 @@ def write_export(folder, megabytes, korean=False, short=False, format_name="chat
             chat = [
                 said(number) for number in range(_MESSAGES_IN_A_CHAT * (1 if is_one_file else _LOG_CHATS))
             ]
-            with (export / ("conversations.json" if is_one_file else f"{chat[0][0]}.json")).open("a") as file:
+            with (export / ("conversations.json" if is_one_file else chat[0][0])).open("a") as file:
                 opening = ("," if written else "[") if is_one_file else ""
                 written += file.write(opening + spell(chat))
                 file.write("]" if is_one_file and written >= megabytes * 10**6 else "")
@@ -108,10 +108,15 @@ def _messages(chat):
     return json.dumps(lines, ensure_ascii=False)
 
 
+def _csv(chat):
+    return "text,valid_from\n" + "".join(f"{text},{_iso(at)[:10]}\n" for _, _, at, text in chat)
+
+
 FORMATS = {
     "chatgpt": _chatgpt,
     "claude": _claude,
     "sillytavern": _sillytavern,
     "vtuber": _vtuber,
     "messages": _messages,
+    "csv": _csv,
 }
