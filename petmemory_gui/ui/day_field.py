@@ -3,9 +3,10 @@
 from datetime import date
 
 from PySide6.QtCore import QDate, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCharFormat
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QTextCharFormat
 from PySide6.QtWidgets import (
     QCalendarWidget,
+    QHBoxLayout,
     QLineEdit,
     QMenu,
     QSizePolicy,
@@ -16,8 +17,8 @@ from PySide6.QtWidgets import (
 
 from petmemory_gui.memory.errors import InvalidInput
 from petmemory_gui.ui.controls import set_role, tooltip
-from petmemory_gui.ui.dates import day_text, from_qdate, local_day, to_qdate, typed_day
-from petmemory_gui.ui.i18n import tr
+from petmemory_gui.ui.dates import day_text, from_qdate, local_day, short_day_text, to_qdate, typed_day
+from petmemory_gui.ui.i18n import language, tr
 from petmemory_gui.ui.icons import icon
 
 _FIRST, _LAST = QDate(100, 1, 1), QDate(9998, 12, 30)
@@ -38,6 +39,7 @@ class DayField(QLineEdit):
     def __init__(self, name: str, day: date) -> None:
         super().__init__(day_text(day))
         self.day = local_day(day)
+        self._written, self._is_squeezed = self.text(), False
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
         calendar = self.addAction(icon("calendar"), QLineEdit.ActionPosition.TrailingPosition)
@@ -88,9 +90,15 @@ class DayField(QLineEdit):
         if event.reason() not in (Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason):
             self._read_or_explain()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        was_squeezed, self._is_squeezed = self._is_squeezed, self.width() < self.sizeHint().width()
+        if was_squeezed != self._is_squeezed and not self._is_unread:
+            self._write()
+
     @property
     def _is_unread(self) -> bool:
-        return self.text() != day_text(self.day)
+        return self.text() != self._written
 
     def _read_or_explain(self) -> None:
         try:
@@ -109,10 +117,15 @@ class DayField(QLineEdit):
 
     def _choose(self, day: QDate) -> None:
         before, self.day = self.day, from_qdate(min(max(day, _FIRST), _LAST))
-        self.setText(day_text(self.day))
+        self._write()
         self._look_valid()
         if self.day != before:
             self.day_changed.emit()
+
+    def _write(self) -> None:
+        """Briefly where it is squeezed, since a date that is cut off reads as another."""
+        self._written = short_day_text(self.day, year=True) if self._is_squeezed else day_text(self.day)
+        self.setText(self._written)
 
     def _open_calendar(self) -> None:
         popup, calendar = QMenu(self), _calendar(self.day)
@@ -142,5 +155,14 @@ def _calendar(day: date) -> QCalendarWidget:
         if arrow := calendar.findChild(QToolButton, f"qt_calendar_{part}month"):
             arrow.setIcon(icon(picture, "text"))
             arrow.setAccessibleName(name)
+    if language() == "ko":
+        _put_year_first(calendar)
     calendar.setMinimumSize(QSize(21, 19) * calendar.fontInfo().pixelSize())  # its own hint cuts off a week
     return calendar
+
+
+def _put_year_first(calendar: QCalendarWidget) -> None:
+    year, month = (calendar.findChild(QToolButton, f"qt_calendar_{part}button") for part in ("year", "month"))
+    if year and month and (bar := year.parent()) and (line := bar.findChild(QHBoxLayout)):
+        line.removeWidget(year)
+        line.insertWidget(line.indexOf(month), year)

@@ -121,9 +121,9 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self._details_pane = QWidget()
-        self._details_pane.setMinimumWidth(290)
         self._details_layout = QVBoxLayout(self._details_pane)
         self._details_layout.setContentsMargins(0, 0, 0, 0)
+        self._details_layout.addStrut(290)  # unlike a minimum width, it gives way to larger type
         self._panes = QSplitter(handleWidth=1, childrenCollapsible=False)
         side = QScrollArea(widgetResizable=True)
         side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -131,7 +131,8 @@ class MainWindow(QMainWindow):
         side.setWidget(self.sidebar)  # large fonts and a stack of notices can leave it too little room
         for pane in (side, self.centre, self._details_pane):
             self._panes.addWidget(pane)
-        self._panes.setStretchFactor(1, 1)
+        for growing in (1, 2):
+            self._panes.setStretchFactor(growing, 1)
         body = QWidget()
         self.setCentralWidget(body)
         layout = QVBoxLayout(body)

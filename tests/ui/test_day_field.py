@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCalendarWidget
+from PySide6.QtWidgets import QApplication, QCalendarWidget, QToolButton
 
-from petmemory_gui.ui.dates import day_text, typed_day
+from petmemory_gui.ui.dates import day_text, short_day_text, typed_day
 from petmemory_gui.ui.day_field import DayField
 from petmemory_gui.ui.i18n import use_language
 
@@ -66,3 +66,26 @@ def test_another_programs_write_does_not_interrupt_typing(store, open_window, se
     store.add_message("Hello again")
     settle(window.context)
     assert field.text() == "15 Ap"
+
+
+@pytest.mark.parametrize("language", ["en", "ko"])
+def test_a_squeezed_date_is_written_briefly_and_can_still_be_edited(field, language):
+    use_language(language)
+    for month in range(1, 13):
+        field.resize(field.sizeHint().width() - 20, 30)
+        field.set_day(date(2025, month, 28))
+        assert field.text() == short_day_text(field.day, year=True)
+        field.setText(field.text().replace("28", "27"))
+        field.read()
+        assert field.day == date(2025, month, 27)
+    field.resize(field.sizeHint())
+    assert field.text() == day_text(field.day)
+
+
+def test_a_korean_calendar_has_the_year_first(field):
+    use_language("ko")
+    QTest.keyClick(field, Qt.Key.Key_F4)
+    popup = QApplication.activePopupWidget()
+    year, month = (popup.findChild(QToolButton, f"qt_calendar_{part}button") for part in ("year", "month"))
+    assert year.x() < month.x()
+    popup.close()

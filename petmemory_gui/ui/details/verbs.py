@@ -10,6 +10,8 @@ from petmemory_gui.ui.controls import button, label
 from petmemory_gui.ui.dialogs import facts
 from petmemory_gui.ui.i18n import tr
 
+_SIDE = 18
+
 
 class Verbs(QWidget):
     def __init__(self, context: Context) -> None:
@@ -29,11 +31,16 @@ class Verbs(QWidget):
         self._erase = button(tr("Erase…"), self._open_erase, "danger")
         self._verbs = (self._change, self._end, self._correct, self._retract, self._move)
         self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(18, 8, 18, 8)
+        self._grid.setContentsMargins(_SIDE, 8, _SIDE, 8)
         self._grid.setSpacing(6)
         for each in (self._hint, *self._verbs, self._erase):
             each.setParent(self)
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for each in (*self._verbs, self._erase):
+            each.setProperty("compact", True)
+            each.ensurePolished()
+        widest = max(each.sizeHint().width() for each in self._verbs)
+        self.setMinimumWidth(2 * (widest + _SIDE) + self._grid.spacing())
         for place in (0, 1):
             self._grid.setColumnStretch(place, 1)
         self._offered: tuple[QWidget, ...] = ()

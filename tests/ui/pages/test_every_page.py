@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QLabel,
     QLineEdit,
+    QPushButton,
     QWidget,
 )
 
@@ -118,6 +119,8 @@ def test_every_control_is_named_plain_and_inside_a_small_window(busy, open_windo
                     assert each.accessibleName() or each.text()
                     outline = QRect(each.mapTo(root, QPoint()), each.size())
                     assert 0 <= outline.left() <= outline.right() < root.width(), each.accessibleName()
+                if isinstance(each, QPushButton):
+                    assert each.width() >= each.sizeHint().width(), each.text()
                 is_in_date_field = isinstance(each.parent(), DayField)  # F4 there opens the calendar
                 if isinstance(each, QAbstractButton) and not is_in_date_field:
                     assert each.focusPolicy() & Qt.FocusPolicy.TabFocus
