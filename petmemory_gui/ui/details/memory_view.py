@@ -24,6 +24,7 @@ from petmemory_gui.ui.wording import kind_name, note_name
 
 _AS_TITLE = 48  # characters
 _AS_HEADING = 200
+_BESIDE_KIND = 100  # pixels, in the narrowest panel
 
 
 class MemoryView(QWidget):
@@ -36,6 +37,7 @@ class MemoryView(QWidget):
         self._kind = label("", "badge")
         self._filed = label("", "small", wrap=True)
         self._filed.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._filed_below = TextBlock(tr("Title"), "muted")
         copy = icon_button("copy", tr("Copy the text"), self._copy, "flat")
         self.text = TextBlock(tr("The memory's text"), "title", tab_stop=True)
         self._read_all = button(tr("Read all"), self._open_text, "link")
@@ -76,6 +78,7 @@ class MemoryView(QWidget):
             each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         words = column(
             row(self._kind, self._filed, copy),
+            self._filed_below,
             self.text,
             row(self._read_all, None),
             self._absence,
@@ -146,7 +149,9 @@ class MemoryView(QWidget):
         self.text.say(text, "title" if is_title else "heading" if len(text) <= _AS_HEADING else "body")
         self._read_all.setVisible(text != version.text)
         filed = dotted(dossier.conversation_title, version.topic, version.key)
-        self._filed.setText(one_line(filed, 60))
+        is_short = self._filed.fontMetrics().horizontalAdvance(filed[:60]) <= _BESIDE_KIND
+        self._filed.setText(one_line(filed) if is_short else "")
+        self._filed_below.say("" if is_short else one_line(filed, 60))
         self._dates.say(sentences.dates_and_source(dossier))
         cautions = [sentences.outcome_text(dossier.outcome), version.note and note_name(version.note)]
         if Mark.FORGOTTEN in dossier.marks:

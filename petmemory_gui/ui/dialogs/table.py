@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from petmemory_gui.ui.controls import one_line, tooltip
 from petmemory_gui.ui.dialogs.base import ENTER_KEYS
+from petmemory_gui.ui.i18n import reads_leftwards
 from petmemory_gui.ui.theme import colours
 
 T = TypeVar("T")
@@ -110,7 +111,8 @@ class _Model(QAbstractTableModel, Generic[T]):
             is_ticked = self.is_ticked(self.items[index.row()])
             return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
         if role == Qt.ItemDataRole.DisplayRole:
-            return one_line(self._text(index))
+            text = one_line(self._text(index))
+            return f"\u2067{text}" if reads_leftwards(text) else text  # or its start would look cut off
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(one_line(self._text(index), _TOOLTIP_LENGTH))
         if role == Qt.ItemDataRole.ForegroundRole and index.column() != self._main:

@@ -97,6 +97,7 @@ class ReviewBar(QWidget):
             each.setVisible(answer in offered)
         keys = ((Answer.ACCEPT, "Enter"), (Answer.EDIT, "F2"), (Answer.DISMISS, "Delete"))
         self._keys.setText(dotted(*(f"{key}: {texts[answer]}" for answer, key in keys if answer in offered)))
+        self._keys.setVisible(bool(self._keys.text()))
         self._about.say(_about(only) if only else _about_several(chosen))
         quote = only.quote if isinstance(only, Suggestion) else only.version.text if only else ""
         self._quote.say(one_line(quote, 240))

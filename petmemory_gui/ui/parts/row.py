@@ -133,10 +133,22 @@ def _broken(row: Row, width: int, lines: int) -> tuple[list[str], list[str]]:
     room = width - 2 * PAD - (_DOT if row.kind else 0)
     bar = 0 if row.bar is None else _bar_width(width) + _GAP
     badge = _width(row.badge, small) + 10 if row.badge and lines == 1 else 0
+    beside = room - bar - badge
+    caption = _whole_parts(row.caption, small, beside) if lines == 1 else row.caption
     return (
         _wrapped(row.title, body, room - _width(row.trailing, small), lines) or [""],
-        _wrapped(row.caption, small, room - bar - badge, lines),
+        _wrapped(caption, small, beside, lines),
     )
+
+
+def _whole_parts(caption: str, face: _Face, width: int) -> str:
+    """Drops the last parts sooner than leave a stub of one. A quotation is cut in the open instead."""
+    while face.metrics.horizontalAdvance(caption) > width:
+        rest, _, last = caption.rpartition(" · ")
+        if not rest or "”" in last:
+            break
+        caption = rest
+    return caption
 
 
 def _wrapped(text: str, face: _Face, width: int, most: int) -> list[str]:

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -140,6 +140,13 @@ class RowList(QTableView, Generic[T]):
             self._go_to_edge(is_last=False)
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The chosen row stays in sight when something below takes room from the list."""
+        super().resizeEvent(event)
+        chosen = self.visualRect(self.currentIndex())
+        if chosen.top() < event.oldSize().height() and chosen.bottom() >= event.size().height():
+            self.scrollTo(self.currentIndex())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         place = event.globalPos()

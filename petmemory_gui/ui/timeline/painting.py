@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 
 from petmemory_gui.memory.version import USER, Kind
 from petmemory_gui.ui import dates
-from petmemory_gui.ui.i18n import reads_leftwards
+from petmemory_gui.ui.i18n import language, reads_leftwards
 from petmemory_gui.ui.icons import pixmap
 from petmemory_gui.ui.theme import colours, font
 from petmemory_gui.ui.timeline.captions import Badge, Caption, from_first_match
@@ -42,6 +42,7 @@ class RowPainter:
         self.height = self._line + self._about_line + 2 * self._pad
         self._middle = self._pad + self._line // 2
         self._baseline = self._middle + size / 2
+        self._dots = "…" if language() == "ko" else "..."  # on its own, a CJK face sets … at mid-height
         wide = date(2000, 12, 28)
         self._gutter = _MARGIN + max(
             QFontMetrics(self._date).horizontalAdvance(dates.short_day_text(wide)) + 6,
@@ -144,7 +145,7 @@ class RowPainter:
         line.draw(painter, QPointF(self._left + dots * is_flipped, self._baseline - line.ascent()))
         if is_cut:
             painter.setFont(face)
-            painter.drawText(QPointF(self._left + (0 if is_flipped else used), self._baseline), "…")
+            painter.drawText(QPointF(self._left + (0 if is_flipped else used), self._baseline), self._dots)
         return used + dots
 
     def _pill(self, painter: QPainter, badge: Badge, area: QRectF) -> None:

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QTextBrowser
+from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QTextBrowser, QTextEdit
 
 from petmemory_gui import Kind
 from petmemory_gui.memory.version import Precision
@@ -262,3 +262,10 @@ def test_text_keeps_its_width_whether_or_not_it_has_to_scroll(story, show, windo
         widths.add(area.widget().width())
         scrolls.add(area.verticalScrollBar().isEnabled())
     assert (len(widths), scrolls) == (1, {True, False})
+
+
+def test_a_long_topic_has_the_width_of_the_panel(store, show):
+    topic = "Things to eat on long train journeys"
+    panel = show(store.remember(Kind.PREFERENCE, "Likes gimbap", topic=topic))
+    [shown] = [each for each in panel.findChildren(QTextEdit) if each.toPlainText() == topic]
+    assert shown.width() > panel.width() * 0.75

@@ -151,3 +151,14 @@ def test_a_row_that_moves_up_to_where_a_heading_was_has_its_full_height(review, 
     press(page, "Restore")
     settle(page.context)
     assert list(map(page.waiting.rowHeight, range(3))) == [heading, row, row]
+
+
+def test_the_row_being_edited_stays_in_sight(review, settle):
+    liked = "mangoes jazz hiking sushi chess cats tennis pizza poetry opera cycling pasta"
+    page = review(*(f"I love {thing}." for thing in liked.split()))
+    page.window().resize(900, 600)
+    settle(page.context)
+    type_key(Key.Key_End)
+    type_key(Key.Key_F2)
+    settle(page.context)
+    assert page.waiting.visualRect(page.waiting.currentIndex()).bottom() < page.waiting.viewport().height()
