@@ -49,7 +49,7 @@ class Commands(QObject):
         self.erase = action(tr("&Erase memories…"), self._erase, "Ctrl+Shift+Del")
         self.forget_person = dialog(tr("&Forget a person…"), "erase.open_forget_person")
         self.receipts = dialog(tr("Erasure &receipts…"), "receipts.open_receipts")
-        self.check_gone = dialog(tr("&Check that it's gone…"), "check_gone.open_check_gone")
+        self.check_gone = dialog(tr("&Check that it’s gone…"), "check_gone.open_check_gone")
         self.verify = dialog(tr("&Verify the store…"), "verify.open_verify")
         self.about = dialog(tr("&About PetMemory"), "about.open_about")
         self.about.setMenuRole(QAction.MenuRole.AboutRole)

@@ -5,7 +5,7 @@ from datetime import datetime
 from petmemory_gui.formats.containers import PASTED
 from petmemory_gui.memory.access import Mark
 from petmemory_gui.memory.life import Event, Outcome
-from petmemory_gui.memory.version import Kind, Precision, Reason, Version
+from petmemory_gui.memory.version import USER, Kind, Precision, Reason, Version
 from petmemory_gui.ui.controls import one_line
 from petmemory_gui.ui.dates import day_text, moment_text
 from petmemory_gui.ui.details.dossier import Dossier
@@ -78,13 +78,16 @@ def event_row(event: Event) -> Row:
         Reason.MOVED: tr("Moved"),
     }[event.reason]
     held = None if event.reason is None or version.is_message else held_text(version)
-    return Row(one_line(version.text), dotted(f"{what} {brief_day(event.at)}", held))
+    return Row(one_line(version.text), dotted(tr("{event} {day}", event=what, day=brief_day(event.at)), held))
 
 
 def _when_true(version: Version) -> str:
     if version.is_message:
         when = moment_text(version.valid_from, version.precision)
-        if version.precision in (Precision.EXACT, Precision.DAY):
+        is_dated = version.precision in (Precision.EXACT, Precision.DAY)
+        if version.speaker == USER:  # Korean changes the pronoun to take a particle
+            return tr("You said this on {when}." if is_dated else "You said this {when}.", when=when)
+        if is_dated:
             return tr("{speaker} said this on {when}.", speaker=what_it_is(version), when=when)
         return tr("{speaker} said this {when}.", speaker=what_it_is(version), when=when)
     if version.is_summary:

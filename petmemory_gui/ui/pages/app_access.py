@@ -147,9 +147,9 @@ class AppAccess(LiveView[_Access | None]):
 
 def _activity(app: App) -> str:
     if app.first_seen is None or app.last_seen is None:
-        return tr("Has not called yet")
+        return tr("Not connected yet")
     seen = tr(
-        "First here on {first}. Last here on {last}.",
+        "First here on {first}\nLast here on {last}",
         first=day_text(app.first_seen),
         last=moment_text(app.last_seen),
     )

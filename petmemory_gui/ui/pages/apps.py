@@ -99,5 +99,5 @@ def _describe(app: App | None) -> Row:
         badge = tr("Blocked")
     else:
         badge = "" if permission.writes and len(permission.reads) == len(Kind) else tr("Limited")
-    seen = tr("Last here {day}", day=brief_day(app.last_seen)) if app.last_seen else tr("Has not called yet")
+    seen = tr("Last here {day}", day=brief_day(app.last_seen)) if app.last_seen else tr("Not connected yet")
     return Row(one_line(app.name), seen, badge=badge)

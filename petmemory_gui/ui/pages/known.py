@@ -44,7 +44,7 @@ class KnownPage(LiveView[_Known]):
             tr("What it knows"), self._describe, lambda fact: fact.version.memory_id, many=True
         )
         self._add = button(tr("Add a fact…"), self._open_add, "primary")
-        self._review = button(tr("See what is waiting for review"), lambda: self.state.set_page(Page.REVIEW))
+        self._review = button(tr("Review suggestions"), lambda: self.state.set_page(Page.REVIEW))
         self._empty = EmptyState("", "", self._add, self._review)
         column(self.facts, self._empty, on=self)
         self._empty.hide()

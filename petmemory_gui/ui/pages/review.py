@@ -46,7 +46,7 @@ class ReviewPage(LiveView[list[Item]]):
         self._empty = EmptyState(
             tr("Nothing to review"),
             tr("Facts that PetMemory notices in your conversations wait here for you to accept."),
-            button(tr("Import conversations…"), self._open_import),
+            button(tr("Import chats…"), self._open_import),
         )
         column(self._work, self._empty, on=self)
         self._empty.hide()

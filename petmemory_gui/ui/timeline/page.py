@@ -70,7 +70,12 @@ class TimelinePage(QStackedWidget):
         if source.search:
             title = tr("Nothing matches “{search}”", search=one_line(source.search, 40))
             if state.is_now:
-                return title, tr("Try fewer words, or another kind of memory."), self._clear
+                hint = tr(
+                    "Try fewer words, or another kind of memory."
+                    if state.kind
+                    else "Try fewer or other words."
+                )
+                return title, hint, self._clear
             return (
                 title,
                 tr("The search stays on this date. The slider marks any matches."),

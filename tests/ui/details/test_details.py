@@ -9,6 +9,8 @@ from petmemory_gui.store.writing import Provenance, Writer
 from petmemory_gui.ui.dates import day_text, time_text
 from petmemory_gui.ui.details.chart import HistoryChart, Scale, telling_apart
 from petmemory_gui.ui.details.reader import CHARACTERS_A_PAGE, MESSAGES_A_PAGE
+from petmemory_gui.ui.i18n import use_language
+from petmemory_gui.ui.parts.describing import brief_day
 from petmemory_gui.ui.state import Page, Picked, Side
 from tests.ui.driving import lock_held_elsewhere
 from tests.ui.pages.driving import buttons, press, words
@@ -269,3 +271,9 @@ def test_a_long_topic_has_the_width_of_the_panel(store, show):
     panel = show(store.remember(Kind.PREFERENCE, "Likes gimbap", topic=topic))
     [shown] = [each for each in panel.findChildren(QTextEdit) if each.toPlainText() == topic]
     assert shown.width() > panel.width() * 0.75
+
+
+def test_korean_puts_the_date_first_and_the_speaker_in_the_sentence(story, show):
+    use_language("ko")
+    assert "에 내가 한 말입니다." in words(show(story.said))
+    assert f"{brief_day(noon(4, 20))} 바로잡음" in words(show(story.busan))

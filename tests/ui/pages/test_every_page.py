@@ -49,7 +49,7 @@ def busy(story, store, app):
         (Page.KNOWN, "Add a fact…"),
         (Page.REPLIES, "Connect an assistant"),
         (Page.COMPARE, "Choose dates further apart"),
-        (Page.REVIEW, "Import conversations…"),
+        (Page.REVIEW, "Import chats…"),
         (Page.APPS, "Set one up below."),
     ],
 )
