@@ -80,8 +80,9 @@ class Verbs(QWidget):
         self._offered = before_erase
         for each in (self._hint, *self._verbs, self._erase):
             self._grid.removeWidget(each)
-        for place, offered in enumerate((*before_erase, self._erase)):
+        for place, offered in enumerate(before_erase):
             self._grid.addWidget(offered, place // 2, place % 2)
+        self._grid.addWidget(self._erase, len(before_erase) // 2, 1)  # always in the same corner
         for each in (self._hint, *self._verbs):
             each.setVisible(each in before_erase)
             each.setEnabled(each in before_erase)

@@ -88,6 +88,7 @@ class Choice(QComboBox, Generic[T]):
     def _new_list(self) -> QListView:
         view = QListView()
         view.setUniformItemSizes(True)
+        view.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a name ends with its date
         view.setAccessibleName(self.accessibleName())
         view.setProperty("role", "options")
         self._lists.append(view)

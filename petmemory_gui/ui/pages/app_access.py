@@ -164,7 +164,7 @@ def _change_text(permission: Permission) -> str:
     else:
         reads = tr("reads {kinds}", kinds=kinds) if kinds else tr("reads nothing")
     writes = tr("may save") if permission.writes else tr("may not save")
-    return f"{moment_text(permission.since) if permission.since else ''}: {reads}; {writes}"
+    return dotted(moment_text(permission.since) if permission.since else None, f"{reads}, {writes}")
 
 
 def _read_title(read: Read) -> str:

@@ -145,7 +145,12 @@ class RowList(QTableView, Generic[T]):
         """The chosen row stays in sight when something below takes room from the list."""
         super().resizeEvent(event)
         chosen = self.visualRect(self.currentIndex())
-        if chosen.top() < event.oldSize().height() and chosen.bottom() >= event.size().height():
+        is_passing = event.size().height() < 2 * two_line_height()  # a layout on the way to its size
+        if (
+            not is_passing
+            and chosen.top() < event.oldSize().height()
+            and chosen.bottom() >= event.size().height()
+        ):
             self.scrollTo(self.currentIndex())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -277,3 +277,9 @@ def test_korean_puts_the_date_first_and_the_speaker_in_the_sentence(story, show)
     use_language("ko")
     assert "에 내가 한 말입니다." in words(show(story.said))
     assert f"{brief_day(noon(4, 20))} 바로잡음" in words(show(story.busan))
+
+
+def test_erase_stays_in_its_corner(story, store, show):
+    summary = store.add_summary("Talked about Seoul", sources=[story.said.memory_id])
+    places = {buttons(show(each), "Erase…")[0].x() for each in (story.busan, story.said, summary)}
+    assert len(places) == 1

@@ -90,7 +90,7 @@ def test_permissions_bind_the_app_and_keep_their_dates(story, app, window, settl
     press(page, "May read conversations")
     settle(window.context)
     assert {each.kind for each in app.query()} == {Kind.RELATIONSHIP}
-    assert "reads Relationship; may save" in words(page)
+    assert "reads Relationship, may save" in words(page)
     assert words(page).count(f"\n{day_text(noon(6, 1))}") == 2
     assert "Limited" in listed(page.apps)[0]
 

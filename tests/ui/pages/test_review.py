@@ -162,3 +162,14 @@ def test_the_row_being_edited_stays_in_sight(review, settle):
     type_key(Key.Key_F2)
     settle(page.context)
     assert page.waiting.visualRect(page.waiting.currentIndex()).bottom() < page.waiting.viewport().height()
+
+
+def test_a_passing_squeeze_leaves_the_list_at_its_top(store, open_window, settle):
+    for thing in ("mangoes", "jazz", "hiking", "sushi", "chess", "cats", "tennis", "pizza"):
+        store.add_message(f"I love {thing}.")
+    store.suggestions()
+    window = open_window()
+    window.resize(900, 600)
+    page = visit(window, settle, Page.REVIEW)
+    page.waiting.resize(page.waiting.width(), 70)
+    assert page.waiting.verticalScrollBar().value() == 0
