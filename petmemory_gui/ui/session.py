@@ -3,7 +3,7 @@
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, QStandardPaths, Qt, QTimer, Signal
 from PySide6.QtWidgets import QFileDialog, QProgressDialog
 
 from petmemory_gui.memory.errors import StoreError
@@ -194,17 +194,22 @@ class Session(QObject):
         )
 
     def _choose_folder(self) -> None:
-        dialog = self._dialog = QFileDialog(self.window, tr("Choose a store's folder, or an empty one"))
+        from petmemory_gui.ui.dialogs.picking import file_chooser
+
+        title, home = (
+            tr("Choose a store's folder, or an empty one"),
+            QStandardPaths.StandardLocation.HomeLocation,
+        )
+        dialog = self._dialog = file_chooser(
+            self.window, title, home, lambda paths: self._open_chosen(paths[0])
+        )
         dialog.setFileMode(QFileDialog.FileMode.Directory)
         dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.fileSelected.connect(self._open_chosen)
         dialog.rejected.connect(self._end_unless_shown)
-        dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
-    def _open_chosen(self, chosen: str) -> None:
+    def _open_chosen(self, folder: Path) -> None:
         """Opening makes a folder private, which must not happen to Documents by a slip of the mouse."""
-        folder = Path(chosen)
         if (folder / DATABASE_FILE).exists() or not any(folder.glob("[!.]*")):
             self.open_folder(folder)
         else:

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, QStandardPaths, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
@@ -14,6 +14,7 @@ from petmemory_gui.ui.dialogs.erase import open_erase
 from petmemory_gui.ui.dialogs.exporting import open_export
 from petmemory_gui.ui.dialogs.importing import open_import
 from petmemory_gui.ui.dialogs.past_imports import open_past_imports
+from petmemory_gui.ui.i18n import use_language
 from petmemory_gui.ui.state import Side
 from tests.ui.dialogs.driving import (
     control,
@@ -240,3 +241,13 @@ def test_each_step_of_an_import_stands_in_the_middle_of_the_window(context, chat
     step(dialog, "Import")
     middle = context.window.frameGeometry().center()
     qtbot.waitUntil(lambda: (dialog.frameGeometry().center() - middle).manhattanLength() < 40)
+
+
+def test_the_chooser_speaks_korean_and_needs_no_downloads_folder(context, tmp_path, monkeypatch):
+    use_language("ko")
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "Downloads"))
+    dialog = open_import(context)
+    press(dialog, "파일 선택…")
+    chooser = dialog.findChild(QFileDialog)
+    assert not any(english in words(chooser) for english in ("Look in", "Files of", "Downloads"))
+    chooser.reject()
