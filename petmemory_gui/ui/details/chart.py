@@ -1,5 +1,6 @@
 """A fact's history on both clocks: across, when it was true; up, when it was believed."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -19,6 +20,7 @@ _CROSS_MS = 40  # the cross keeps up with the eye, without a repaint for every s
 _INKS = ("relationship", "success", "accent", "danger")
 _LEAD_IN = 0.05  # room before the first date, where the slider can be too
 _LABELLED_BY_DAY = 120  # days
+_PARTICLE = re.compile(r"(?<=\w)(에서|에|을|를)$")
 _Align = Qt.AlignmentFlag
 
 
@@ -211,4 +213,7 @@ def telling_apart(texts: Sequence[str]) -> list[str]:
         alike = [len(set(nth)) == 1 for nth in zip(*words, strict=False)][:-1]  # one word always stays
         shared = [*alike, False].index(False) if len(words) > 1 else 0
         words = [each[shared:][::-1] for each in words]
-    return [" ".join(each) for each in words]
+    names = [" ".join(each) for each in words]
+    if shared and all(map(_PARTICLE.search, names)):  # left dangling, now that the verb has gone
+        return [_PARTICLE.sub("", name) for name in names]
+    return names

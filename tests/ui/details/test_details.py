@@ -235,7 +235,7 @@ def test_the_scale_keeps_order_and_gives_a_brief_mistake_room():
     ("texts", "names"),
     [
         (["Lives in Seoul", "Lives in Busan"], ["Seoul", "Busan"]),
-        (["서울에 산다", "부산에 산다"], ["서울에", "부산에"]),
+        (["서울에 산다", "부산에 산다"], ["서울", "부산"]),
         (["Likes tea", "Likes tea a lot"], ["tea", "tea a lot"]),
         (["Likes tea"], ["Likes tea"]),
     ],
@@ -283,3 +283,8 @@ def test_erase_stays_in_its_corner(story, store, show):
     summary = store.add_summary("Talked about Seoul", sources=[story.said.memory_id])
     places = {buttons(show(each), "Erase…")[0].x() for each in (story.busan, story.said, summary)}
     assert len(places) == 1
+
+
+def test_the_chart_leaves_no_korean_particle_dangling():
+    assert telling_apart(["커피를 마신다", "물을 마신다"]) == ["커피", "물"]
+    assert telling_apart(["계절은 가을", "계절은 늦가을"]) == ["가을", "늦가을"]
