@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 
 from petmemory_gui.formats.dates import parse_date, readings
 from petmemory_gui.formats.options import DateOrder
@@ -41,6 +42,7 @@ _STILL_TRUE = ("now", "present", "current", "ongoing", "현재")
 _MEMORY_ID = re.compile("[0-9a-f]{32}")
 _END_OF_TIME = re.compile(r"^9999\b|[/-]9999$|^\d+\.\d+\.9999$")
 _STRETCH = 2_000
+_DATES_KEPT = 4_096  # dates repeat, and are slow to read
 
 
 class _BadRow(Exception):
@@ -60,10 +62,11 @@ def _date_order(file: SourceFile, layout: Layout) -> tuple[DateOrder | None, str
     """The one order that fits every date in the file, or else a date that shows the doubt."""
     possible = set(DateOrder)
     doubtful = None
+    read = lru_cache(_DATES_KEPT)(readings)
     with suppress(InvalidInput):  # the pass that reads the rows reports it
         for _, row in table_rows(file, layout):
             for cell in (row.get("valid_from"), row.get("valid_to")) if row else ():
-                found = readings(cell) if cell else {}
+                found = read(cell) if cell else {}
                 if found and None not in found:
                     possible &= found.keys()
                     if doubtful is None and len(set(found.values())) > 1:
@@ -78,6 +81,7 @@ class _Table:
         if self._order is None and not layout.is_own:
             self._order, doubtful = _date_order(file, layout)
             reading.ambiguous_date = reading.ambiguous_date or doubtful
+        self._parse_date = lru_cache(_DATES_KEPT)(parse_date)
         self._chat: Chat | None = None
         self._repeats: Counter[bytes] = Counter()
 
@@ -169,7 +173,7 @@ class _Table:
         return since, until.at
 
     def _date(self, line: int, cell: str, days_later: int = 0) -> Moment:
-        written = parse_date(cell, self._order)
+        written = self._parse_date(cell, self._order)
         if written is None and self._order is None and self._reading.ambiguous_date:
             written = next(iter(readings(cell).values()), None)  # for the preview: nothing is saved unasked
         if written and written.when.year < 9999:
