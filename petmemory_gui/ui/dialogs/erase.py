@@ -48,7 +48,7 @@ def open_erase_import(context: Context, import_id: str) -> "EraseDialog":
 
 class EraseDialog(Dialog):
     def __init__(self, context: Context, title: str, chooser: Chooser) -> None:
-        intro = tr("This cannot be undone. They go from every date on the timeline too.")
+        intro = tr("This cannot be undone, and reaches every date on the timeline.")
         if isinstance(chooser, PersonChooser):
             intro = tr("Erases every memory that has ever mentioned the name. This cannot be undone.")
         super().__init__(context, title, intro, width=690)
@@ -82,6 +82,9 @@ class EraseDialog(Dialog):
         self._update_button()
 
     def fail(self, error: StoreError) -> None:
+        if self._selection is None:  # let go of while this erasure was under way
+            self.finish()
+            self._start_over()
         super().fail(error)
         self._typed.setText("")
         if isinstance(error, SelectionChanged):
@@ -122,6 +125,11 @@ class EraseDialog(Dialog):
         open_forget_person(self.context)
 
     def _start_over(self) -> None:
+        if self.job:  # looking now would hold up the scrub, and say that there is nothing to erase
+            self._selection = self._preview = None
+            self._panel.clear(tr("Erasing…"))
+            self._read()
+            return
         self._limit = _FIRST_PAGE
         self._panel.clear(tr("Looking…"))
         self._ask()

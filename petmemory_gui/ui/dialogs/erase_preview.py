@@ -88,6 +88,8 @@ class PreviewPanel(QWidget):
         lines = [tr("So will {things}.", things=quoting)] if going and quoting else []
         if selection.matching and _has_changed_since(preview, selection.matching):
             lines.append(tr("A fact goes if it ever mentioned this, even if it has changed since."))
+        elif len(preview.items) > len({each.memory_id for each in preview.items}):
+            lines.append(tr("A fact goes with every wording that it has had."))
         if preview.names_a_companion:
             lines.append(tr("A companion has that name. To erase its memories, choose it as the companion."))
         if selection.blanks_the_store:
@@ -146,8 +148,8 @@ def _staying(preview: Preview, selection: Selection) -> str:
     if selection.ticked:
         return tr("The linked memories that you have not ticked will stay.")
     if tally.messages or tally.summaries:
-        return tr("{things} that these came from, or are linked to, will stay.", things=things)
-    return tr("{things} learned from these will stay.", things=things)
+        return tr("Linked, and staying: {things}.", things=things)
+    return tr("{things} learned from what you are erasing will stay.", things=things)
 
 
 def _has_changed_since(preview: Preview, words: str) -> bool:

@@ -277,7 +277,11 @@ def test_it_waits_for_the_lock_and_can_be_called_off(context, dialog, store, fol
 
 def test_it_says_erased_only_once_scrubbed(context, dialog, folder, settle, qtbot):
     with read_held_elsewhere(folder / DATABASE_FILE):
-        confirm(dialog, "Erase 3 memories")
+        with qtbot.waitSignal(context.state.erased, timeout=60_000):
+            confirm(dialog, "Erase 3 memories")
+        said = set()
+        qtbot.waitUntil(lambda: context.worker.is_idle or bool(said.add(words(dialog))), timeout=60_000)
+        assert not any("nothing to erase" in each or "Lisbon" in each for each in said)
         settle(context)
         outcome = only_dialog(context)
         assert outcome.windowTitle() == "Not finished yet"
