@@ -1,8 +1,18 @@
 """The window's names for things, so that every view uses the same ones."""
 
+from petmemory_gui.memory.phrase import Phrase
 from petmemory_gui.memory.version import ASSISTANT, USER, Kind, Note
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.state import Page, Side
+
+_KEYS = {
+    str(key): key
+    for key in (
+        Phrase("name"), Phrase("called"), Phrase("pronouns"), Phrase("speech style"), Phrase("birthday"),
+        Phrase("birth year"), Phrase("home"), Phrase("work"), Phrase("occupation"), Phrase("diet"),
+        Phrase("partner"), Phrase("marital status"),
+    )
+}  # fmt: skip
 
 
 def kind_name(kind: Kind) -> str:
@@ -13,6 +23,11 @@ def kind_name(kind: Kind) -> str:
 def kind_heading(kind: Kind) -> str:
     """All the memories of a kind."""
     return (tr("Conversations"), tr("Preferences"), tr("Relationship"))[list(Kind).index(kind)]
+
+
+def key_name(key: str) -> str:
+    """The keys that suggestions and assistants give are English in either language."""
+    return tr(_KEYS[key]) if key in _KEYS else key
 
 
 def speaker_name(speaker: str | None, companion: str | None) -> str:

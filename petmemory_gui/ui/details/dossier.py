@@ -1,7 +1,7 @@
 """All that the panel shows of a selection, gathered on the worker."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import apsw
 
@@ -9,8 +9,9 @@ from petmemory_gui.memory.access import Mark
 from petmemory_gui.memory.decision import Decision
 from petmemory_gui.memory.life import Event, Life, Outcome
 from petmemory_gui.memory.times import from_micros, to_micros
-from petmemory_gui.memory.version import USER, Version
+from petmemory_gui.memory.version import Version
 from petmemory_gui.store import browsing
+from petmemory_gui.store.columns_entries import decision_behind
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.overview import latest_versions
 from petmemory_gui.store.permissions import marks_of
@@ -19,7 +20,6 @@ from petmemory_gui.store.reading import history, versions_by_row
 _REPLIES = 200
 _LISTED = 100
 _NEIGHBOURS = 2
-_LOGGED_WITHIN = timedelta(minutes=30)
 _ALWAYS = 2**63 - 1
 
 
@@ -93,30 +93,10 @@ def gather(db: Database, focus: Focus) -> Dossier | None:
             None if name is None else browsing.conversation_title(snapshot, name),
             tuple(decisions_using(db, version=version, limit=_REPLIES)),
             count_using(db, version=version),
-            _decision_behind(db, version),
+            decision_behind(snapshot, version.row),
             life,
             now,
         )
-
-
-def _decision_behind(db: Database, version: Version) -> str | None:
-    """An app logs a message and records its reply apart, so they are paired by their words and time."""
-    from petmemory_gui.store.decisions_listing import decisions
-
-    if not version.is_message or version.speaker == USER:
-        return None
-    said, logged = version.valid_from, version.recorded_from
-    near = decisions(
-        db, since=logged - _LOGGED_WITHIN, until=logged + _LOGGED_WITHIN, replied=True, limit=_REPLIES
-    )
-    same = [
-        each
-        for each in near
-        if (each.reply or "").strip() == version.text.strip()
-        and abs(each.at - said) <= _LOGGED_WITHIN
-        and each.filters.companion in (None, version.companion)
-    ]
-    return min(same, key=lambda each: abs(each.at - said)).id if same else None
 
 
 def gather_several(db: Database, memory_ids: list[str]) -> Several | None:

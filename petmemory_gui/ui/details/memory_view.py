@@ -20,7 +20,7 @@ from petmemory_gui.ui.parts.navigation import show_reply
 from petmemory_gui.ui.parts.row import PAD, Row
 from petmemory_gui.ui.parts.row_stack import RowStack
 from petmemory_gui.ui.parts.text_block import TextBlock, excerpt
-from petmemory_gui.ui.wording import kind_name, note_name
+from petmemory_gui.ui.wording import key_name, kind_name, note_name
 
 _AS_TITLE = 48  # characters
 _AS_HEADING = 200
@@ -148,7 +148,7 @@ class MemoryView(QWidget):
         is_title = len(text) <= _AS_TITLE and version.kind is not Kind.CONVERSATION and "\n" not in text
         self.text.say(text, "title" if is_title else "heading" if len(text) <= _AS_HEADING else "body")
         self._read_all.setVisible(text != version.text)
-        filed = dotted(dossier.conversation_title, version.topic, version.key)
+        filed = dotted(dossier.conversation_title, version.topic, version.key and key_name(version.key))
         is_short = self._filed.fontMetrics().horizontalAdvance(filed[:60]) <= _BESIDE_KIND
         self._filed.setText(one_line(filed) if is_short else "")
         self._filed_below.say("" if is_short else one_line(filed, 60))

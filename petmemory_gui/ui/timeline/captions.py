@@ -12,8 +12,8 @@ from petmemory_gui.recall.tokens import CJK_RUN
 from petmemory_gui.store.columns_entries import Entry, Hindsight
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.controls import one_line
-from petmemory_gui.ui.i18n import tr
-from petmemory_gui.ui.wording import kind_name, note_name, speaker_name
+from petmemory_gui.ui.i18n import tr, trn
+from petmemory_gui.ui.wording import key_name, kind_name, note_name, speaker_name
 
 _LINE = 300
 _ENDING = re.compile(r"(?<=\w{3})(ies|ing|ed|es|s|y|e)$")
@@ -36,7 +36,7 @@ class Badge:
 def caption(entry: Entry, search: str) -> Caption:
     moment, text = from_micros(entry.valid_from), from_first_match(entry.text, match_pattern(search), _LINE)
     if entry.kind is not Kind.CONVERSATION:
-        about = [kind_name(entry.kind), one_line(entry.subject or "", 40)]
+        about = [kind_name(entry.kind), one_line(key_name(entry.subject or ""), 40)]
     elif entry.is_summary:
         about = [tr("Summary")]
     else:
@@ -49,6 +49,8 @@ def caption(entry: Entry, search: str) -> Caption:
         about.append(tr("this date or earlier"))
     if entry.valid_to is not None:
         about.append(tr("until {day}", day=dates.day_text(from_micros(entry.valid_to))))
+    if entry.used:
+        about.append(trn(entry.used, "used {count} memory", "used {count} memories"))
     if entry.replaced:
         about.append(tr("replaced “{text}”", text=one_line(entry.replaced, 60)))
     return Caption(entry, dates.local_day(moment), one_line(text, _LINE), " · ".join(filter(None, about)))
