@@ -17,7 +17,7 @@ UNUSED_MODULES = [
 USED_PLUGINS = re.compile(
     r"/plugins/("
     r"platforms/(lib)?q(xcb|wayland|windows|cocoa|offscreen)\."
-    r"|platforminputcontexts/lib(compose|ibus)"  # Korean is typed through ibus.
+    r"|platforminputcontexts/lib(compose|ibus)"  # Fcitx 5 is reached through IBus's too.
     r"|platformthemes/libqxdgdesktopportal"
     r"|(iconengines|imageformats)/(lib)?q(svg|ico\.)"
     r"|styles/|wayland-decoration-client/|wayland-shell-integration/libxdg-shell"

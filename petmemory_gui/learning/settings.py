@@ -25,6 +25,10 @@ class KeyringUnavailable(StoreError):
     """The OS keyring could not be used."""
 
 
+class KeyringLocked(KeyringUnavailable):
+    """The person did not give the keyring's password."""
+
+
 @dataclass(frozen=True, slots=True)
 class ModelSettings:
     address: str
@@ -88,28 +92,47 @@ def checked_key(key: str) -> str:
 
 def save_key(address: str, key: str | None) -> None:
     """A key belongs to one server, and is never sent to another. None removes it."""
-    import keyring
+    import keyring.errors
 
     account, key = _account(address), checked_key(key or "")
     try:
         if key:
             keyring.set_password(_KEYRING_SERVICE, account, key)
-        elif load_key(address) is not None:
+        elif read_key(address) is not None:
             keyring.delete_password(_KEYRING_SERVICE, account)
+    except (KeyringLocked, keyring.errors.KeyringLocked) as error:
+        raise KeyringLocked(
+            "The keyring is locked, so the key was not changed. Try again and unlock it."
+        ) from error
+    except keyring.errors.NoKeyringError as error:
+        raise KeyringUnavailable(
+            "This computer has no keyring to keep the key in. "
+            "Start one, such as GNOME Keyring or KWallet, or leave the key out."
+        ) from error
     except Exception as error:  # each backend has failures of its own
         raise KeyringUnavailable(
             "This computer's keyring could not be used, so the key was not saved."
         ) from error
 
 
-def load_key(address: str) -> str | None:
+def read_key(address: str) -> str | None:
     """None also where there is no keyring: most servers on this computer need no key."""
-    import keyring
+    import keyring.errors
 
     account = _account(address)
     try:
         return keyring.get_password(_KEYRING_SERVICE, account)
+    except keyring.errors.KeyringLocked as error:
+        raise KeyringLocked("The keyring is locked, so any key saved in it is not shown here.") from error
     except Exception:  # as above
+        return None
+
+
+def load_key(address: str) -> str | None:
+    """For a request, which is worth trying without a key."""
+    try:
+        return read_key(address)
+    except KeyringLocked:
         return None
 
 

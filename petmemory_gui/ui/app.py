@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from contextlib import nullcontext
 from datetime import datetime
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from PySide6.QtCore import QEvent, QLibraryInfo, Qt, QTimer, QtMsgType, QTransla
 from PySide6.QtWidgets import QApplication
 
 from petmemory_gui.memory.errors import StorageUnavailable, StoreError
+from petmemory_gui.ui import fcitx
+from petmemory_gui.ui.controls import has_screen_reader
 from petmemory_gui.ui.crashes import CrashReporter
 from petmemory_gui.ui.i18n import language, use_language
 from petmemory_gui.ui.icons import app_icon
@@ -20,6 +23,7 @@ from petmemory_gui.ui.session import Session
 from petmemory_gui.ui.theme import apply_theme
 
 _COLLECT_MS = 2_000
+_LISTEN_MS = 500
 _SWITCH_SECONDS = 0.0003  # how long the UI thread can be kept from Python by a busy worker
 _SMALLEST_POINTS = 10.5
 _STILL_LOOKS = 4
@@ -34,6 +38,7 @@ def run(
     crashes.install()
     session = Session(preferences, own_folder, is_attended=screenshot is None)
     follow_preferences(app, preferences, session)
+    serve_screen_readers(session)
     session.ended.connect(lambda: app.exit(), Qt.ConnectionType.QueuedConnection)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: session.ended.emit())
@@ -59,7 +64,11 @@ def run(
 
 def make_application() -> QApplication:
     qInstallMessageHandler(_on_qt_message)
-    app = QApplication(["petmemory", "-style", "Fusion"])
+    needs_fcitx = fcitx.is_needed()
+    with fcitx.as_ibus() if needs_fcitx else nullcontext():
+        app = QApplication(["petmemory", "-style", "Fusion"])
+    if needs_fcitx:
+        fcitx.SyllableKeeper(app)
     app.setApplicationName("PetMemory")
     app.setDesktopFileName("petmemory")
     app.setQuitOnLastWindowClosed(False)
@@ -104,6 +113,20 @@ def follow_preferences(app: QApplication, preferences: Preferences, session: Ses
     preferences.language_changed.connect(session.rebuild, Qt.ConnectionType.QueuedConnection)
     preferences.theme_changed.connect(use_chosen_theme)
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(app, preferences.theme))
+
+
+def serve_screen_readers(session: Session) -> None:
+    """One may start at any time, and PySide has no signal for that."""
+
+    def look() -> None:
+        if session.window and has_screen_reader():
+            from petmemory_gui.ui.access.window import expose
+
+            expose(session.window)
+
+    timer = QTimer(session, interval=_LISTEN_MS)
+    timer.timeout.connect(look)
+    timer.start()
 
 
 def _end_once_still(session: Session, crashes: CrashReporter) -> None:

@@ -7,10 +7,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QVBoxLayout, QWidget
 
+from petmemory_gui.ui.composing import finish_syllable
 from petmemory_gui.ui.icons import icon as themed_icon
 from petmemory_gui.ui.theme import colours
 
 _BUTTON_INKS = {"primary": "on_accent", "destructive": "on_accent", "danger": "danger", "link": "accent"}
+_PLAIN_TOOLTIP = 80  # letters; Qt wraps only rich text
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False, selectable: bool = False) -> QLabel:
@@ -36,6 +38,7 @@ def button(
         result.setIconSize(QSize(20 if text else 16, 16))
     if role == "link":
         result.setCursor(Qt.CursorShape.PointingHandCursor)
+    result.pressed.connect(finish_syllable)
     if on_click:
         result.clicked.connect(lambda: on_click())
     return result
@@ -74,6 +77,9 @@ def literal(text: str) -> str:
 
 
 def tooltip(text: str) -> str:
+    """Plain where that is safe, because screen readers are given a tooltip with its markup."""
+    if len(text) <= _PLAIN_TOOLTIP and "<" not in text and "&" not in text:
+        return text
     return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>'
 
 
@@ -142,13 +148,16 @@ class Sentence(QWidget):
             painter.drawText(self.rect(), self._flags, text)
 
 
-def speak(widget: QWidget, text: str) -> None:
-    """Tell a screen reader what a custom-drawn widget now shows."""
-    from PySide6.QtGui import (
-        QAccessible,
-        QAccessibleAnnouncementEvent,
-    )  # slow to load, and not needed to start
+def has_screen_reader() -> bool:
+    """Or any other assistive tool."""
+    from PySide6.QtGui import QAccessible  # slow to load, and not needed to start
 
-    widget.setAccessibleDescription(text)
-    if QAccessible.isActive() and widget.isVisible():
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+    return QAccessible.isActive()
+
+
+def speak(widget: QWidget, text: str) -> None:
+    """Have a screen reader say what `widget` now shows, wherever the focus is."""
+    if widget.isVisible() and has_screen_reader():
+        from petmemory_gui.ui.access.announcing import announce
+
+        announce(widget, text)

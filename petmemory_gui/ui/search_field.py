@@ -1,9 +1,10 @@
 """Search as you type, including the Korean syllable that is still being composed."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
+from petmemory_gui.ui.composing import ComposingLine, finish_syllable
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.icons import icon
 from petmemory_gui.ui.state import ViewState
@@ -12,13 +13,12 @@ _PAUSE_MS = 120
 _LONGEST = 500
 
 
-class SearchField(QLineEdit):
+class SearchField(ComposingLine):
     left_for_results = Signal()
 
     def __init__(self, state: ViewState) -> None:
         super().__init__()
         self._state = state
-        self._composing = ""
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._search)
         self.setAccessibleName(tr("Search"))
@@ -27,18 +27,13 @@ class SearchField(QLineEdit):
         self._clear = self.addAction(icon("close"), QLineEdit.ActionPosition.TrailingPosition)
         self._clear.setText(tr("Clear the search"))
         self._clear.triggered.connect(self._forget)
+        self.shown_changed.connect(self._on_edit)
         self.textChanged.connect(self._on_edit)
         state.filter_changed.connect(self._follow_state)
         state.time_settled.connect(self._show_hint)
         state.erased.connect(self._forget)  # the words searched for may be the ones erased
         self._clear.setVisible(False)
         self._show_hint()
-
-    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        # A lone consonant is no syllable yet, and would only make the results blink out.
-        self._composing = "".join(each for each in event.preeditString() if "가" <= each <= "힣")
-        super().inputMethodEvent(event)
-        self._pause.start()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.text():
@@ -50,21 +45,21 @@ class SearchField(QLineEdit):
             super().keyPressEvent(event)
 
     def _typed(self) -> str:
-        units, cursor = self.text().encode("utf-16-le", "surrogatepass"), 2 * self.cursorPosition()
-        return (units[:cursor] + self._composing.encode("utf-16-le") + units[cursor:]).decode(
-            "utf-16-le", "ignore"
-        )
+        # A lone consonant is no syllable yet, and would only make the results blink out.
+        return self.text_with("".join(each for each in self.composing if "가" <= each <= "힣"))
 
     def _on_edit(self) -> None:
-        self._clear.setVisible(bool(self.text()))
-        self._pause.start()
+        self._clear.setVisible(bool(self.shown_text()))
+        if self._typed() != self._state.search:  # finishing a syllable changes nothing
+            self._pause.start()
 
     def _search(self) -> None:
         self._pause.stop()
         self._state.set_search(self._typed())
 
     def _forget(self) -> None:
-        self._composing = ""
+        if self.composing:  # or it would stay behind in the emptied field
+            finish_syllable()
         self.setText("")  # unlike clear(), this also empties the undo history
         self._search()
 

@@ -38,4 +38,3 @@ class Toast(QLabel):
     def _put_away(self) -> None:
         self.hide()
         self.clear()
-        self.setAccessibleDescription("")

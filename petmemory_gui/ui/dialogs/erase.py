@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from petmemory_gui.memory.erasure import CONFIRMATION, Preview, Receipt, Selection, Tally, is_confirmed
 from petmemory_gui.memory.errors import Cancelled, InvalidInput, SelectionChanged, StoreError
 from petmemory_gui.store import erasure
+from petmemory_gui.ui.composing import LatinLine
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import button, label, rule
+from petmemory_gui.ui.controls import button, label, rule, speak
 from petmemory_gui.ui.dialogs.base import Dialog
 from petmemory_gui.ui.dialogs.erase_choosers import Chooser, PersonChooser, ScopeChooser
 from petmemory_gui.ui.dialogs.erase_outcome import OutcomeDialog
 from petmemory_gui.ui.dialogs.erase_preview import PreviewPanel
-from petmemory_gui.ui.dialogs.fields import captioned, line_edit
+from petmemory_gui.ui.dialogs.fields import captioned
 from petmemory_gui.ui.dialogs.live_read import LiveRead
-from petmemory_gui.ui.dialogs.status import read_aloud
 from petmemory_gui.ui.i18n import tr, trn
 from petmemory_gui.ui.parts.layouts import column
 
@@ -59,10 +59,8 @@ class EraseDialog(Dialog):
         self._limit = _FIRST_PAGE
         self._panel = PreviewPanel()
         self._previews = LiveRead(context.worker, self, self._show_preview, self._cannot_preview)
-        self._typed = line_edit(tr("Type DELETE to confirm"))
-        self._typed.setInputMethodHints(
-            Qt.InputMethodHint.ImhLatinOnly | Qt.InputMethodHint.ImhNoPredictiveText
-        )
+        self._typed = LatinLine()
+        self._typed.setAccessibleName(tr("Type DELETE to confirm"))
         self._typed.setFixedWidth(self.fontMetrics().horizontalAdvance(CONFIRMATION) * 4)
         self._typing_hint = label("", "small", wrap=True)
         self._erase = button(tr("Erase"), self._confirmed, "destructive")
@@ -158,7 +156,7 @@ class EraseDialog(Dialog):
     def _show_preview(self, preview: Preview) -> None:
         assert self._selection is not None
         if self._preview is None:
-            read_aloud(self, trn(preview.tally.memories, "{count} memory", "{count} memories"))
+            speak(self, trn(preview.tally.memories, "{count} memory", "{count} memories"))
         elif self._preview.fingerprint != preview.fingerprint and self._typed.text() and self.job is None:
             self._typed.setText("")
             self._say_changed()

@@ -51,12 +51,12 @@ class PersonChooser(Chooser):
         super().__init__()
         self._name = FilterLine(tr("Name"), tr("Exactly as it is written in your memories"), name)
         self._name.setMaxLength(MAX_NAME)
-        self._name.textChanged.connect(self.changed)
+        self._name.shown_changed.connect(self.changed)
         column(captioned(self._name), on=self)
         self.first_field = self._name
 
     def selection(self) -> Selection:
-        if name := self._name.text().strip():
+        if name := self._name.shown_text().strip():
             return Selection(ClearScope.EVERYTHING, matching=name)
         raise InvalidInput("Type a name to see what would be erased.")
 
@@ -146,6 +146,9 @@ class ScopeChooser(Chooser):
         self._import: Choice[str | None] = Choice(tr("Imported from"), [])
         self._words = FilterLine(tr("Only those that mention"), tr("Only those that mention…"), matching)
         self._words.setMaxLength(MAX_NAME)
+        drop_downs: list[QWidget] = [self._period.choice, *self._named]
+        for choice in drop_downs:  # on Linux, only a drop-down's value is read out
+            choice.setAccessibleDescription(choice.accessibleName())
         filters = QGridLayout()
         filters.setSpacing(6)
         filters.addWidget(self._period.choice, 0, 0)
@@ -173,7 +176,7 @@ class ScopeChooser(Chooser):
         self._period.changed.connect(self._filter_changed)
         for field in self._named:
             field.changed.connect(self._filter_changed)
-        self._words.textChanged.connect(self._filter_changed)
+        self._words.shown_changed.connect(self._filter_changed)
         context.state.erased.connect(self._erased)
         context.state.store_changed.connect(self._counts.refresh)
         self._count()
@@ -183,7 +186,7 @@ class ScopeChooser(Chooser):
         return self._companion, self._conversation, self._import
 
     def selection(self) -> Selection | None:
-        words = self._words.text()
+        words = self._words.shown_text()
         if words.isspace():
             raise InvalidInput("Type the words to look for, or empty that field.")
         self._period.require_read()

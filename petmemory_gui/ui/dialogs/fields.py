@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from petmemory_gui.ui.composing import ComposingLine
 from petmemory_gui.ui.controls import label
 from petmemory_gui.ui.dialogs.base import ENTER_KEYS
 from petmemory_gui.ui.parts.layouts import boxed, column
@@ -33,6 +34,7 @@ def fill(words: QLabel, text: str) -> None:
 def captioned(field: QWidget, *below: QWidget) -> QWidget:
     """The field under its accessible name."""
     caption = label(field.accessibleName(), "strong")
+    caption.setBuddy(field)  # on Linux a drop-down is otherwise read out by its value alone
     result = boxed(column(caption, field, *below, spacing=4))
     result.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
     return result
@@ -45,7 +47,7 @@ def line_edit(name: str, placeholder: str = "", text: str = "") -> QLineEdit:
     return result
 
 
-class FilterLine(QLineEdit):
+class FilterLine(ComposingLine):
     """Enter here means "look for it", so it must not press the dialog's default button."""
 
     def __init__(self, name: str, placeholder: str, text: str = "") -> None:

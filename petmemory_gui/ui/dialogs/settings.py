@@ -77,9 +77,10 @@ class SettingsDialog(SavingDialog):
             self._address.setText(saved.address)
             self._model.setText(saved.model)
             self.context.worker.run(
-                lambda _: model_settings.load_key(saved.address),
+                lambda _: model_settings.read_key(saved.address),
                 self._show_key,
                 owner=self,
+                on_error=lambda error: self.notice.say(tr(error), "warning"),
             )
 
     def _show_key(self, key: str | None) -> None:

@@ -3,10 +3,9 @@
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QProgressBar, QVBoxLayout, QWidget
 
-from petmemory_gui.ui.controls import label, set_role
+from petmemory_gui.ui.controls import label, set_role, speak
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.icons import icon
 
@@ -41,7 +40,7 @@ class Notice(QFrame):
         self._fill(text, tone)
         self.setVisible(bool(text))
         if is_news:
-            read_aloud(self, text)
+            speak(self, text)
 
     def clear(self) -> None:
         self.say("")
@@ -76,7 +75,7 @@ class Activity(QWidget):
         self._is_waiting = False
         self.advance(0, 0, message)
         self.show()
-        read_aloud(self, message)
+        speak(self, message)
 
     def advance(self, done: int, total: int, message: str | None = None) -> None:
         self._bar.setRange(0, _STEPS if total else 0)
@@ -88,8 +87,3 @@ class Activity(QWidget):
         self._is_waiting = is_waiting
         waiting = tr("Another program is saving; your change is waiting")
         self._words.setText(waiting if is_waiting else self._message)
-
-
-def read_aloud(widget: QWidget, text: str) -> None:
-    if QAccessible.isActive():
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
@@ -20,14 +20,12 @@ from petmemory_gui.memory.times import EARLIEST, end_of_day, from_micros, to_mic
 from petmemory_gui.memory.version import Kind
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import speak
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.slider.chart import AXIS, BAR_PITCH, BARS_HEIGHT, GROOVE, INSET, Density, draw_chart
 from petmemory_gui.ui.slider.scale import Scale, moment_label
 from petmemory_gui.ui.theme import colours, font
 from petmemory_gui.ui.timeline.source import TimelineSource
 
-_POSITIONS = 1_000  # for assistive tools: microseconds do not fit a QSlider
 _SETTLE_MS = 120
 _WHEEL_NOTCH = 120
 
@@ -44,17 +42,14 @@ class TimeSlider(QSlider):
         self._label_font = font(0.85, bold=True)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settle.timeout.connect(self._state.time_settled)
-        self.setRange(0, _POSITIONS)
-        self.setValue(_POSITIONS)
-        self.setAccessibleName(tr("As of"))
         self.setFixedHeight(AXIS + QFontMetrics(self._label_font).height() + 2)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.valueChanged.connect(self._follow_value)
         source.columns_changed.connect(self._rescale)
         self._state.time_changed.connect(self.update)
         self._state.time_settled.connect(self._describe)
+        self._describe()
 
     def x_of(self, moment: datetime | None) -> int:
         fraction = self.scale.fraction(to_micros(moment)) if moment and self.scale else 1.0
@@ -155,15 +150,10 @@ class TimeSlider(QSlider):
             self._state.set_moment(moment, settled=False)
             self._settle.start()
 
-    def _follow_value(self, value: int) -> None:
-        if self.scale:
-            self._move(self.scale.choice(value / _POSITIONS))
-
     def _describe(self) -> None:
+        """Screen readers say the new name of whatever has the focus."""
         moment = self._state.moment
-        with QSignalBlocker(self):
-            self.setValue(round(_POSITIONS * (self.x_of(moment) - INSET) / max(1, self.width() - 2 * INSET)))
-        speak(self, moment_label(moment) if moment else tr("Now"))
+        self.setAccessibleName(tr("As of {date}", date=moment_label(moment)) if moment else tr("As of now"))
 
     def _rescale(self) -> None:
         whole = self._source.whole

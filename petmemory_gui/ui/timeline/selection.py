@@ -36,6 +36,12 @@ class RowSelection(QObject):
     def cursor_index(self) -> int | None:
         return self._index_of(self._cursor)
 
+    @property
+    def is_cursor_listed(self) -> bool:
+        """If its row has gone, `cursor_index` is that of the row which took its place."""
+        index = self.cursor_index
+        return index is not None and self._source.page(index, index + 1)[0].row == self.cursor_row
+
     def includes(self, entry: Entry) -> bool:
         return (
             entry.row in self._rows or entry.memory_id in self._whole_memories or _words(entry) in self._words
@@ -73,9 +79,7 @@ class RowSelection(QObject):
         if self._is_choosing or len(found) != 1:
             return None
         self._cursor = self._anchor = Placed(found[0].row, found[0].valid_from)
-        index = self.cursor_index
-        is_listed = index is not None and self._source.page(index, index + 1)[0].row == found[0].row
-        return index if is_listed else None
+        return self.cursor_index if self.is_cursor_listed else None
 
     def _choose_range(self, start: int, stop: int) -> None:
         if stop - start > MOST_SELECTED:

@@ -1,6 +1,6 @@
 """The timeline's rows. Qt's item views lay out every row on each reset, so this draws only what shows."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -18,7 +18,6 @@ from petmemory_gui.memory.version import Kind
 from petmemory_gui.store.columns_entries import Placed, entries
 from petmemory_gui.ui import dates
 from petmemory_gui.ui.context import Context
-from petmemory_gui.ui.controls import speak
 from petmemory_gui.ui.i18n import tr
 from petmemory_gui.ui.theme import colours
 from petmemory_gui.ui.timeline.captions import Caption, badges, caption, has_ended, match_pattern
@@ -81,9 +80,22 @@ class TimelineView(QAbstractScrollArea):
         self._top = page[0] if page and offset else None
         return [(index, each, kept[each.row]) for index, each in enumerate(page, first) if each.row in kept]
 
-    def centre_of(self, index: int) -> QPoint:
+    def area_of(self, index: int) -> QRect:
         top = index * self._painter.height - self.verticalScrollBar().value()
-        return QPoint(self.viewport().width() // 2, top + self._painter.height // 2)
+        return QRect(0, top, self.viewport().width(), self._painter.height)
+
+    def centre_of(self, index: int) -> QPoint:
+        return self.area_of(index).center()
+
+    def go_to(self, index: int, held: Qt.KeyboardModifier, *, is_toggle: bool = False) -> None:
+        """As the arrow keys do."""
+        self._by_keyboard, self._is_suggestion = True, False
+        if held & Qt.KeyboardModifier.ControlModifier and not is_toggle:
+            self.selection.move_cursor(index)
+        else:
+            self.selection.choose(index, held)
+        self._scroll_to(index)
+        self.viewport().update()
 
     def select_all(self) -> None:
         self.selection.choose_all()
@@ -177,28 +189,17 @@ class TimelineView(QAbstractScrollArea):
         if key in steps and total:
             if index is None and abs(steps[key]) != total:
                 index = -(-self.verticalScrollBar().value() // self._painter.height)
-            else:
+            elif key != Qt.Key.Key_Down or self.selection.is_cursor_listed:
                 index = (index or 0) + steps[key]
-            self._go_to(min(max(index, 0), total - 1), event.modifiers(), is_toggle=key == Qt.Key.Key_Space)
+            self.go_to(
+                min(max(index or 0, 0), total - 1), event.modifiers(), is_toggle=key == Qt.Key.Key_Space
+            )
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.activated.emit()
         elif key == Qt.Key.Key_Escape and self._context.state.selection:
             self._context.state.set_selection(())
         else:
             event.ignore()
-
-    def _go_to(self, index: int, held: Qt.KeyboardModifier, *, is_toggle: bool) -> None:
-        self._by_keyboard, self._is_suggestion = True, False
-        if held & Qt.KeyboardModifier.ControlModifier and not is_toggle:
-            self.selection.move_cursor(index)
-        else:
-            self.selection.choose(index, held)
-        self._scroll_to(index)
-        self.viewport().update()
-        for at, placed, words in self.visible_rows():
-            if at == index:
-                labels = [badge.text for badge in badges(words.entry, placed.hindsight, self._source.moment)]
-                speak(self, ". ".join([words.line, *labels, dates.day_text(words.day), words.about]))
 
     def _scroll_to(self, index: int, margin: int = 0) -> None:
         bar, height = self.verticalScrollBar(), self._painter.height
@@ -223,7 +224,6 @@ class TimelineView(QAbstractScrollArea):
 
     def _forget_captions(self) -> None:
         self._captions = {}
-        self.setAccessibleDescription("")
 
     def _on_time(self) -> None:
         if self._moment != self._context.state.moment:

@@ -5,6 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import keyring
 import pytest
 from keyring.backends import fail
+from keyring.errors import KeyringLocked
 
 from petmemory_gui.learning.settings import ModelSettings, load_key, load_model
 from petmemory_gui.ui.dialogs.settings import open_settings
@@ -128,6 +129,25 @@ def test_without_a_keyring_nothing_is_saved_and_nothing_typed_is_lost(
     monkeypatch.setattr(keyring.core, "_keyring_backend", fail.Keyring())
     press(filled, "Save")
     settle(context)
-    assert "keyring could not be used" in words(filled)
+    assert "has no keyring" in words(filled)
     assert control(filled, KEY).text() == "sesame7731"
     assert load_model(db) is None
+
+
+def test_a_locked_keyring_is_named_and_keeps_its_key(context, filled, server, reopen, settle, monkeypatch):
+    def refuse(*_):
+        raise KeyringLocked
+
+    press(filled, "Save")
+    settle(context)
+    with monkeypatch.context() as locked:
+        locked.setattr(Ring, "get_password", refuse)
+        locked.setattr(Ring, "set_password", refuse)
+        dialog = reopen()
+        assert "locked, so any key saved in it is not shown" in words(dialog)
+        write(dialog, KEY, "another")
+        press(dialog, "Save")
+        settle(context)
+        assert "Try again and unlock it" in words(dialog)
+        assert control(dialog, KEY).text() == "another"
+    assert load_key(server) == "sesame7731"

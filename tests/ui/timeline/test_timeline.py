@@ -93,7 +93,7 @@ def test_steps_keys_and_the_date_field_move_the_slider(story):
         QTest.keyClick(slider, key)
     assert story.time_bar.date.day == date(2026, 4, 11)
     state.time_settled.emit()
-    assert slider.accessibleDescription() == dates.day_text(state.moment)
+    assert slider.accessibleName() == f"As of {dates.day_text(state.moment)}"
     QTest.keyClick(slider, Qt.Key.Key_End)
     assert state.is_now
 
