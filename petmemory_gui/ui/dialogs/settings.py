@@ -140,10 +140,15 @@ class SettingsDialog(SavingDialog):
             self._apply()
             return
 
+        has_left = self._saved_key and not (chosen and self._is_saved_address)
+        left = self._saved if has_left else None
+
         def write(job: Job) -> None:
             if chosen and is_new_key:
                 model_settings.save_key(chosen.address, key or None)
             model_settings.save_model(job.db, chosen, cancel=job.cancel_event)
+            if left:
+                model_settings.save_key(left.address, None)
 
         self.save(write, lambda _: self._apply())
 

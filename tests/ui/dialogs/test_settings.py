@@ -104,6 +104,19 @@ def test_the_key_goes_to_the_keyring_and_nowhere_else(context, db, folder, fille
     assert dialogs(context) == []
 
 
+@pytest.mark.parametrize("is_switched_off", [True, False])
+def test_a_server_that_is_left_keeps_no_key_behind(context, filled, server, reopen, settle, is_switched_off):
+    press(filled, "Save")
+    dialog = reopen()
+    if is_switched_off:
+        press(dialog, USE)
+    else:
+        write(dialog, "Server address", "https://models.invalid/v1")  # with no messages, nothing is sent
+    press(dialog, "Save")
+    settle(context)
+    assert load_key(server) is None
+
+
 def test_another_computer_is_warned_of_and_not_given_the_saved_key(filled, reopen):
     press(filled, "Save")
     dialog = reopen()
