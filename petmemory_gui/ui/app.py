@@ -24,7 +24,7 @@ from petmemory_gui.ui.theme import apply_theme
 
 _COLLECT_MS = 2_000
 _LISTEN_MS = 500
-_SWITCH_SECONDS = 0.0003  # how long the UI thread can be kept from Python by a busy worker
+_SWITCH_SECONDS = 0.0001  # how long the UI thread can be kept from Python by a busy worker
 _SMALLEST_POINTS = 10.5
 _STILL_LOOKS = 4
 

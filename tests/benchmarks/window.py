@@ -60,6 +60,7 @@ LINES = [
     ("Start to slider ready", "ready", "ms", "bare_start"),
     ("Peak memory", "memory", "MB", "bare_memory"),
     ("One durable write", "write", "ms", "bare_write"),
+    ("The same, while the last is being painted", "write_in_burst", "ms", "bare_write_in_burst"),
     ("Showing another process's write", "foreign_write", "ms", "@"),
     *(
         (f"Longest stall: {name}", f"stall_{name}", "ms", "step_true")

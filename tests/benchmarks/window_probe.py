@@ -145,10 +145,17 @@ class Probe:
             )
             ours.append(milliseconds(through_store, time.perf_counter))
 
-        for _ in range(60):
-            self.worker.save(write, owner=self.window)
-            self.until_loaded()
-        return {"write": statistics.median(ours), "bare_write": statistics.median(theirs)}
+        figures = {}
+        # With no pause, a write shares the interpreter with the painting of the one before.
+        for name, pause in (("write", 0.05), ("write_in_burst", 0)):
+            for _ in range(60):
+                self.worker.save(write, owner=self.window)
+                self.until_loaded()
+                if pause:
+                    self.wait(pause)
+            figures[name] = statistics.median(ours[-60:])
+            figures[f"bare_{name}"] = statistics.median(theirs[-60:])
+        return figures
 
     def foreign_writes(self):
         """From noticing another process's commit to having painted it."""
