@@ -46,7 +46,7 @@ def ensure_database(folder: Path, lock: StoreLock, wait: Wait) -> None:
 
 
 def refuse_newer(connection: apsw.Connection, folder: Path) -> int:
-    found: int = connection.pragma("user_version")
+    found: int = value(connection, "PRAGMA user_version")
     if found > FORMAT_VERSION:
         raise StoreUnreadable(
             "The store in {path} was made by a newer PetMemory (format {found}; this one reads {known}). "

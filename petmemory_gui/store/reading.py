@@ -104,6 +104,11 @@ def versions_by_row(snapshot: apsw.Connection, wanted: Iterable[int]) -> list[Ve
     return [to_version(row) for row in rows(snapshot, found, (as_json(wanted),))]
 
 
+def version_at(snapshot: apsw.Connection, row: int) -> Version:
+    """For a row that is known to exist."""
+    return to_version(rows(snapshot, f"SELECT {VERSION_COLUMNS} FROM versions v WHERE v.row = ?", (row,))[0])
+
+
 def history(snapshot: apsw.Connection, memory_id: str, app: str | None = None) -> list[Version]:
     """Every version that was ever believed, in the order written. Empty if there is no such memory."""
     allowed = "1" if app is None else readable_by(snapshot, app)

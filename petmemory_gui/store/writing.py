@@ -14,7 +14,7 @@ from petmemory_gui.memory.version import USER, Kind, Note, Precision, Reason, Ve
 from petmemory_gui.store import permissions
 from petmemory_gui.store.connection import value
 from petmemory_gui.store.fact import Fact, add_citations, find_fact
-from petmemory_gui.store.reading import versions_by_row
+from petmemory_gui.store.reading import version_at
 from petmemory_gui.store.rows import KIND_CODES, Draft, checked_kind, id_bytes, id_list, unknown_memory
 from petmemory_gui.store.transaction import Transaction
 
@@ -261,4 +261,4 @@ class Writer:
             raise RememberingPaused("The person has paused remembering. Nothing was saved.")
 
     def _version(self, row: int) -> Version:
-        return versions_by_row(self._connection, [row])[0]
+        return version_at(self._connection, row)
