@@ -11,6 +11,7 @@ from tests.benchmarks.mcp_reference import arguments, reference_server
 from tests.mcp.wire import Wire, server_command
 
 WARM_UP = 20
+TURN = 10
 RACING_WRITES = 200
 
 
@@ -35,14 +36,18 @@ def add(server, text):
 
 
 def medians(servers, action, rounds):
-    """In milliseconds. The servers take turns, so that both meet the same load."""
+    """In milliseconds. The servers take turns, so that both meet the same load.
+
+    A turn is several calls, since a sync also flushes whatever the other server has just left unsynced.
+    """
     times = [[] for _ in servers]
-    for number in range(WARM_UP + rounds):
+    for first in range(0, WARM_UP + rounds, TURN):
         for server, taken in zip(servers, times, strict=True):
-            began = time.perf_counter()
-            result = action(server, number)
-            taken.append(time.perf_counter() - began)
-            assert not result.get("isError"), result
+            for number in range(first, first + TURN):
+                began = time.perf_counter()
+                result = action(server, number)
+                taken.append(time.perf_counter() - began)
+                assert not result.get("isError"), result
     return [statistics.median(taken[WARM_UP:]) * 1000 for taken in times]
 
 
