@@ -69,5 +69,5 @@ class SearchField(ComposingLine):
 
     def _show_hint(self) -> None:
         self.setPlaceholderText(
-            tr("Search memories") if self._state.is_now else tr("Search memories as of this date")
+            tr("Search memories") if self._state.is_now else tr("Search as of this date")
         )

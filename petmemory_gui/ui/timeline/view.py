@@ -139,9 +139,9 @@ class TimelineView(QAbstractScrollArea):
                     fill = tokens.soft_of_kind(entry.kind) if is_selected else tokens.surface
                     rows.backdrop(painter, width, fill, has_focus=cursor == entry.row)
                 rows.spine(painter, is_first=index == 0, is_last=index == source.total - 1)
-                if words.day != day:
+                if words.day != day and top > -rows.height // 4:  # or its date would be out of sight
                     rows.day(painter, words.day, this_year)
-                    day = words.day if top > -rows.height // 4 else None  # or it has scrolled out of sight
+                    day = words.day
                 labels = badges(entry, placed.hindsight, source.moment)
                 rows.row(painter, width, words, labels, pattern, is_dimmed=has_ended(entry, source.moment))
 
