@@ -14,16 +14,18 @@ _KOREAN_TASTE = re.compile(
 )
 _KOREAN_HOME = re.compile(r"(?<=에)서? (?:삶|살아요?|삽니다|살고 있\S+|거주\S*)$")
 
-# One short value and no second statement, since a change would replace the whole sentence.
-_VALUE = r"(?!.*\b(?:and|but|with|since|while)\b)(?:\S+ ){0,3}\S+"
-_KOREAN_VALUE = r"(?:\S+(?<![이가은는와과랑고]) ){0,2}\S+"
+_PROPER = r"[A-Z][\w&'’-]*(?:,? [A-Z][\w&'’-]*){0,3}"
+_OWN = r"(?i:(?:the )?user['’]s |my )?"
+_SELF = r"(?:(?i:(?:the )?user |i )|(?:사용자는|나는|저는) )?"
+# The whole sentence must be this one statement, about the person.
 _KEYED = {
-    "home": rf"lives in {_VALUE}|{_KOREAN_VALUE}에 산다",
-    "work": rf"works at {_VALUE}|{_KOREAN_VALUE}에서 일한다",
-    "occupation": rf"works as {_VALUE}",
-    "name": rf"name is {_VALUE}|이름은 \S+",
-    "birthday": rf"birthday is {_VALUE}|생일은 {_KOREAN_VALUE}",
+    "home": rf"{_SELF}(?:[Ll]ives? in {_PROPER}|\w+에서? (?:산다|삶|살아요?|삽니다|살고 있\w+|거주\w*))",
+    "work": rf"{_SELF}(?:[Ww]orks? at {_PROPER}|\w+에서 (?:일한다|일함|일해요?|일합니다|근무\w*))",
+    "occupation": rf"{_SELF}[Ww]orks? as an? \w+(?: \w+)?",
+    "name": rf"{_OWN}[Nn]ame is {_PROPER}|(?:사용자의? |[내제] )?이름은 \w+",
+    "birthday": rf"{_OWN}[Bb]irthday is(?: \w+,?){{2,4}}|(?:사용자의? |[내제] )?생일은(?: \d\w+){{2,3}}",
 }
+_FAVOURITE = rf"{_OWN}[Ff]avou?rite (\w+) is \w+(?: \w+)?"
 
 
 class Gist(NamedTuple):
@@ -42,8 +44,9 @@ def gist(text: str) -> Gist:
     return Gist(_KOREAN_HOME.sub(" 산다", plain).replace("is a ", "is ").removeprefix("is "))
 
 
-def implied_key(meaning: Gist) -> str | None:
-    """The key that a fact's words would have been given, for one that was imported or typed without."""
-    if favourite := re.fullmatch(rf"(favourite \S+) is {_VALUE}", meaning.about):
-        return favourite[1]
-    return next((key for key, shape in _KEYED.items() if re.fullmatch(shape, meaning.about)), None)
+def implied_key(text: str) -> str | None:
+    """The key that a fact would have been given, for one that was imported or typed without."""
+    sentence = text.strip().removesuffix(".")
+    if favourite := re.fullmatch(_FAVOURITE, sentence):
+        return f"favourite {favourite[1].lower().replace('color', 'colour')}"
+    return next((key for key, shape in _KEYED.items() if re.fullmatch(shape, sentence)), None)

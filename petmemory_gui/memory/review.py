@@ -38,6 +38,8 @@ class Held:
     start: int
     end: int | None
     topic: str | None
+    is_undated: bool  # it began no later than `start`
+    is_forgotten: bool
 
 
 @dataclass(slots=True)
@@ -47,6 +49,7 @@ class Proposal:
     held: Held | None = None  # what it changes or ends, if that is a memory
     earlier: "Proposal | None" = None  # or else, if that is still a suggestion
     until: int | None = None  # when a fact already held takes over from it
+    rival: Held | None = None  # a fact that it may contradict, which only the person can say
     meaning: Gist = field(init=False)
 
     def __post_init__(self) -> None:
@@ -55,7 +58,8 @@ class Proposal:
     def suggestion(self) -> Suggestion:
         first = self.repeats[0]
         found = first.finding
-        replaces = self.held.text if self.held else self.earlier and self.earlier.repeats[0].finding.text
+        held = self.rival or self.held
+        replaces = held.text if held else self.earlier and self.earlier.repeats[0].finding.text
         return Suggestion(
             id=first.id,
             kind=found.kind,
@@ -68,7 +72,7 @@ class Proposal:
             action=self.action,
             message_ids=tuple(dict.fromkeys(said.message_id for said in self.repeats)),
             replaces=replaces or None,
-            replaces_id=self.held.memory_id if self.held else None,
+            replaces_id=held.memory_id if held else None,
             by_model=found.by_model,
         )
 
@@ -79,9 +83,17 @@ class Review:
     def __init__(self, facts: Iterable[Held]) -> None:
         self._facts: defaultdict[_Slot, list[Held]] = defaultdict(list)
         self._latest: dict[_Slot, Proposal] = {}
+        self._rivals: defaultdict[_Slot, list[Held]] = defaultdict(list)
+        self._forgotten: set[tuple[str | None, Gist]] = set()
         for fact in facts:
+            if fact.is_forgotten:  # nothing new may be put into it
+                self._forgotten.add((fact.companion, gist(fact.text)))
+                continue
             for slot in _slots_of(fact):
                 self._facts[slot].append(fact)
+            if fact.end is None and fact.topic in (None, PERSON):
+                key = fact.key or implied_key(fact.text)
+                self._rivals[fact.companion, f"key:{key}" if key else gist(fact.text).about].append(fact)
 
     def refresh(self, values: list[Held]) -> None:
         """Take in all of one fact's values, after it has been written to."""
@@ -92,6 +104,7 @@ class Review:
     def proposals(self, findings: list[Said]) -> list[Proposal]:
         """Oldest first, without what was dismissed or is already held."""
         dismissed = {(said.companion, gist(said.finding.text)) for said in findings if said.is_dismissed}
+        dismissed |= self._forgotten
         made = []
         for said in sorted(findings, key=lambda said: said.at):
             proposal = Proposal([said])
@@ -108,6 +121,8 @@ class Review:
             elif self.resolve(proposal, earlier):
                 self._latest[slot] = proposal
                 made.append(proposal)
+        for slot, proposal in self._latest.items():
+            self._look_for_rival(slot, proposal)
         return made
 
     def resolve(self, proposal: Proposal, earlier: Proposal | None = None) -> bool:
@@ -115,7 +130,7 @@ class Review:
         said = proposal.repeats[0]
         found = said.finding
         about = gist(found.ends or found.text).about
-        facts = self._bearing_on(said.companion, _slot(said)[1], about)
+        facts = self._facts.get(_slot(said), []) + self._facts.get((said.companion, about), [])
         standing = [
             fact for fact in facts if fact.start <= said.at and (fact.end is None or fact.end > said.at)
         ]
@@ -127,7 +142,9 @@ class Review:
         later = min(
             (fact for fact in facts if fact.start > said.at), key=lambda fact: fact.start, default=None
         )
-        if earlier is None and any(_says(fact, proposal) for fact in (*standing, later) if fact):
+        if earlier is None and any(
+            gist(fact.text) == proposal.meaning for fact in (*standing, later) if fact
+        ):
             return False
         proposal.until = later.start if later else None
         if earlier is None:
@@ -155,7 +172,7 @@ class Review:
             proposal.action, proposal.held = Action.END, held
         else:
             # With nothing to end it is a fact of its own, unless the facts have moved on already.
-            same = self._bearing_on(said.companion, proposal.meaning.about)
+            same = self._facts.get((said.companion, proposal.meaning.about))
             return (
                 not same
                 and not held
@@ -163,22 +180,30 @@ class Review:
             )
         return True
 
+    def _look_for_rival(self, slot: _Slot, proposal: Proposal) -> None:
+        """Imported facts often have no key, companion or date, so `resolve` cannot place them."""
+        said = proposal.repeats[0]
+        found = said.finding
+        if proposal.action is Action.END:
+            return
+        for fact in (*self._rivals.get(slot, ()), *self._rivals.get((None, slot[1]), ())):
+            if found.ends is None:
+                disagrees = not _agree(gist(fact.text), proposal.meaning)
+            else:
+                disagrees = not found.ends or _agree(gist(fact.text), gist(found.ends))
+            may_be_older = fact.is_undated or fact.start <= said.at
+            if disagrees and may_be_older and fact != proposal.held and proposal.until in (None, fact.start):
+                proposal.action, proposal.rival = Action.CONFLICT, fact
+                return
+
     def _held_between(self, slot: _Slot, earlier: Proposal, said: Said) -> bool:
-        return any(earlier.repeats[-1].at < fact.start <= said.at for fact in self._bearing_on(*slot))
-
-    def _bearing_on(self, companion: str | None, *matters: str) -> list[Held]:
-        """The companion's own facts or, if it has none, those that belong to no companion."""
-        for owner in (companion, None):
-            if facts := [fact for matter in matters for fact in self._facts.get((owner, matter), ())]:
-                return facts
-        return []
+        return any(earlier.repeats[-1].at < fact.start <= said.at for fact in self._facts.get(slot, ()))
 
 
-def _says(fact: Held, proposal: Proposal) -> bool:
-    """A value that is held more exactly, as in "Lives in Seoul, South Korea", says the same."""
-    held, said = gist(fact.text), proposal.meaning
-    has_key = proposal.repeats[0].finding.key is not None
-    return held == said or (has_key and held.about.startswith(f"{said.about} "))
+def _agree(one: Gist, other: Gist) -> bool:
+    """One may be more exact, as in "Lives in Seoul, South Korea"."""
+    shorter, longer = sorted((one.about, other.about), key=len)
+    return one.is_for == other.is_for and f"{longer} ".startswith(f"{shorter} ")
 
 
 def _slot(said: Said) -> _Slot:
@@ -187,7 +212,5 @@ def _slot(said: Said) -> _Slot:
 
 
 def _slots_of(fact: Held) -> list[_Slot]:
-    meaning = gist(fact.text)
-    key = fact.key or (implied_key(meaning) if fact.topic in (None, PERSON) else None)
-    by_words = (fact.companion, meaning.about)
-    return [by_words, (fact.companion, f"key:{key}")] if key else [by_words]
+    by_words = (fact.companion, gist(fact.text).about)
+    return [by_words, (fact.companion, f"key:{fact.key}")] if fact.key else [by_words]

@@ -10,7 +10,7 @@ from petmemory_gui.store.connection import column, rows, value
 from petmemory_gui.store.rows import DRAFT_COLUMNS, KIND_CODES, KINDS, Draft
 from petmemory_gui.store.transaction import Transaction
 
-_NOT_FORGOTTEN = """NOT EXISTS (
+NOT_FORGOTTEN = """NOT EXISTS (
     SELECT 1 FROM marks m WHERE m.memory_id = v.memory_id AND +m.mark = 'forgotten' AND m.until IS NULL)"""
 
 # Times for which a text was said again, since the memory was last retracted.
@@ -110,7 +110,7 @@ class Fact:
         taken = rows(
             self._transaction.connection,
             "SELECT valid_from, valid_to FROM versions v WHERE key = ? AND companion IS ? AND memory_id != ? "
-            f"AND recorded_to IS NULL AND {_NOT_FORGOTTEN}",
+            f"AND recorded_to IS NULL AND {NOT_FORGOTTEN}",
             (own.key, own.companion, self.memory_id),
         )
         for start, end in taken:
@@ -166,7 +166,7 @@ def find_fact(transaction: Transaction, draft: Draft) -> Fact | None:
                 AND +other.valid_from < v.valid_from AND other.valid_to > :valid_from)"""
     memory_id = value(
         transaction.connection,
-        f"SELECT memory_id FROM versions v WHERE {found} AND companion IS :companion AND {_NOT_FORGOTTEN} "
+        f"SELECT memory_id FROM versions v WHERE {found} AND companion IS :companion AND {NOT_FORGOTTEN} "
         "ORDER BY recorded_to IS NOT NULL, valid_to IS NOT NULL, row DESC LIMIT 1",
         bindings,
     )

@@ -14,6 +14,7 @@ from petmemory_gui.memory.times import from_micros, optional_time
 from petmemory_gui.memory.version import Kind, Precision, Version
 from petmemory_gui.store.connection import rows
 from petmemory_gui.store.database import Database
+from petmemory_gui.store.fact import NOT_FORGOTTEN
 from petmemory_gui.store.rows import KINDS, checked_kind
 from petmemory_gui.store.suggestions_inbox import USABLE
 from petmemory_gui.store.transaction import Transaction
@@ -25,9 +26,10 @@ _FINDINGS = f"""
     FROM suggestions s CROSS JOIN versions v ON v.memory_id = s.message_id
     WHERE s.dismissed OR {USABLE} ORDER BY s.row
 """
-_FACTS = """
-    SELECT memory_id, companion, key, text, valid_from, valid_to, topic FROM versions
-    WHERE kind != 0 AND +recorded_to IS NULL
+_FACTS = f"""
+    SELECT memory_id, companion, key, text, valid_from, valid_to, topic, precision = 'unknown',
+        NOT {NOT_FORGOTTEN}
+    FROM versions v WHERE kind != 0 AND +recorded_to IS NULL
 """
 
 
@@ -96,9 +98,11 @@ class _Acceptance:
             and listed.earlier.repeats[0].id not in self._accepted
         ):
             self.accept(listed.earlier)  # it was true until then
+        if listed.rival:
+            self._make_way(listed.rival, listed.repeats[0].at)
         proposal = Proposal(listed.repeats)
         self._review.resolve(proposal)
-        version = self._write(proposal, text, kind)
+        version = self._write(proposal, text, kind, is_correction=self._correct and not listed.rival)
         if kind is not None and version.kind != kind:
             version = self._writer.move(version.memory_id, kind)
         self._review.refresh(_facts(self._connection, version.memory_id))
@@ -108,7 +112,15 @@ class _Acceptance:
         self._connection.executemany("DELETE FROM suggestions WHERE id = ?", gone)
         return version
 
-    def _write(self, proposal: Proposal, edited: str | None, kind: Kind | None) -> Version:
+    def _make_way(self, rival: Held, at: int) -> None:
+        """Ending a value where it begins takes that value alone out of use."""
+        end = rival.start if self._correct else max(at, rival.start)
+        self._writer.end(rival.memory_id, at=from_micros(end))
+        self._review = Review(_facts(self._connection))
+
+    def _write(
+        self, proposal: Proposal, edited: str | None, kind: Kind | None, *, is_correction: bool
+    ) -> Version:
         said, held, writer = proposal.repeats[0], proposal.held, self._writer
         found, since = said.finding, from_micros(said.at)
         text = edited or found.text
@@ -128,7 +140,7 @@ class _Acceptance:
         if proposal.action is Action.END and text == found.text:
             # Messages that borrow one date between them can start and end a fact in one instant.
             return writer.end(held.memory_id, at=from_micros(max(said.at, held.start + 1)), sources=sources)
-        if self._correct:
+        if is_correction:
             start, end = from_micros(held.start), optional_time(held.end)
             return writer.correct(held.memory_id, text, valid_from=start, valid_to=end, sources=sources)
         return writer.change(held.memory_id, text, since=since, sources=sources, provenance=provenance)

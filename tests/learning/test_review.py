@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from petmemory_gui import Kind
+from petmemory_gui.formats.options import Pasted
 from petmemory_gui.learning import reading
 from petmemory_gui.learning.reading import learn, unread
 from petmemory_gui.memory.access import Mark
@@ -12,6 +13,7 @@ from petmemory_gui.memory.errors import Cancelled, InvalidInput, UnknownMemory
 from petmemory_gui.memory.suggestion import Action
 from petmemory_gui.store import permissions
 from petmemory_gui.store.suggestions import accept, count_pending, dismiss, pending
+from petmemory_gui.transfer.importing import run_import
 from tests.learning.conftest import START
 
 
@@ -65,26 +67,63 @@ def test_what_is_held_is_not_suggested(db, store, say, held, said, since):
 
 
 @pytest.mark.parametrize(
-    ("held", "said", "action"),
+    ("held", "said", "is_asked"),
     [
-        ("User lives in Seoul.", "I moved to Busan.", Action.CHANGE),
-        ("서울에 살고 있음", "부산으로 이사했어", Action.CHANGE),
-        ("The user's favorite color is blue", "My favourite colour is green.", Action.CONFLICT),
-        ("Works at Acme", "I work at Siemens.", Action.CONFLICT),
-        ("User loves coffee", "I don't like coffee any more.", Action.END),
-        ("Lives in Seoul, South Korea", "I live in Seoul.", None),
-        ("Lives in Seoul and has two cats", "I moved to Busan.", Action.NEW),
-        ("Mina lives in Seoul", "I moved to Busan.", Action.NEW),
-        ("동생은 서울에 산다", "부산으로 이사했어", Action.NEW),
+        ("User lives in Seoul.", "I moved to Busan.", True),
+        ("서울에 살고 있음", "부산으로 이사했어", True),
+        ("The user's favorite color is blue", "My favourite colour is green.", True),
+        ("Works at Acme", "I work at Siemens.", True),
+        ("User loves coffee", "I don't like coffee any more.", True),
+        ("User loves coffee", "I hate coffee.", True),
+        ("User loves coffee", "I like coffee.", False),
+        ("Lives in Seoul, South Korea", "I live in Seoul.", False),
+        ("Lives in Seoul and has two cats", "I moved to Busan.", False),
+        ("Lives in Seoul. Has diabetes.", "I moved to Busan.", False),
+        ("Lives in a small flat", "I moved to Busan.", False),
+        ("Works at night", "I work at Siemens.", False),
+        ("Mina lives in Seoul", "I moved to Busan.", False),
+        ("엄마도 대구에 산다", "부산으로 이사했어", False),
     ],
 )
-def test_a_pasted_fact_is_noticed_though_it_has_no_key_or_companion(db, store, say, held, said, action):
+def test_a_fact_with_no_key_or_companion_is_asked_about(db, store, say, held, said, is_asked):
     fact = store.remember(Kind.RELATIONSHIP, held, valid_from=START)
     say(said, day=10, companion="Mochi")
-    replaced = None if action is Action.NEW else fact.memory_id
-    assert [(each.action, each.replaces_id) for each in waiting(db)] == (
-        [(action, replaced)] if action else []
-    )
+    [suggestion] = waiting(db)
+    expected = (Action.CONFLICT, fact.memory_id) if is_asked else (Action.NEW, None)
+    assert (suggestion.action, suggestion.replaces_id) == expected
+    [new] = accept(db, [suggestion.id])
+    assert (new.companion, new.valid_to) == ("Mochi", None)
+    assert (held in facts(store, 5), held in facts(store)) == (True, not is_asked)
+
+
+@pytest.mark.parametrize("correct", [False, True])
+@pytest.mark.parametrize("companion", [None, "Mochi"])
+@pytest.mark.parametrize("pasted", ["Lives in Seoul", "text,key\nLives in Seoul,home"])
+def test_an_undated_fact_does_not_silently_outlast_an_older_message(
+    db, store, say, clock, pasted, companion, correct
+):
+    say("I live in Paris.", day=2, companion=companion)
+    say("I moved to Busan.", day=10, companion=companion)
+    clock.advance(days=7)
+    run_import(db, [Pasted(pasted)])
+    accept(db, [waiting(db)[0].id])
+    [question] = waiting(db)
+    assert (question.action, question.replaces) == (Action.CONFLICT, "Lives in Seoul")
+    accept(db, [question.id], correct=correct)
+    assert (facts(store, 5), facts(store)) == (["Lives in Paris"], ["Lives in Busan"])
+    store.remember(Kind.RELATIONSHIP, "Lives in Jeju", key="home", companion=companion)
+    assert facts(store) == ["Lives in Jeju"]
+
+
+def test_nothing_new_is_put_into_a_fact_that_awaits_erasure(db, store, say):
+    home = store.remember(Kind.RELATIONSHIP, "Lives in Seoul", key="home", valid_from=START)
+    store.forget(home.memory_id)
+    say("I live in Seoul.", day=5)
+    say("I moved to Busan.", day=10)
+    [move] = waiting(db)
+    accept(db, [move.id])
+    store.erase([home.memory_id], "DELETE")
+    assert facts(store) == ["Lives in Busan"]
 
 
 def test_a_move_leaves_other_peoples_and_companions_homes_alone(db, store, say):
