@@ -43,11 +43,11 @@ class Selection:
     import_id: str | None = None
     memory_ids: tuple[str, ...] | None = None
     with_linked: bool = False
-    ticked: tuple[str, ...] = ()  # the linked memories to take, where `with_linked` does not take them all
+    exceptions: tuple[str, ...] = ()  # linked memories that go against `with_linked`: spared, or taken
 
     @property
     def without_linked(self) -> "Selection":
-        return replace(self, with_linked=False, ticked=())
+        return replace(self, with_linked=False, exceptions=())
 
     @property
     def is_narrowed(self) -> bool:

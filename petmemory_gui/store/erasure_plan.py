@@ -66,6 +66,9 @@ _LEARNED_OR_SOURCE = """
     SELECT s.cited FROM doomed_memories d CROSS JOIN sources s USING (memory_id)
     CROSS JOIN versions fact ON fact.row = s.version AND fact.kind != 0 WHERE s.cited IS NOT NULL
 """
+_TICKED = (
+    "SELECT memory_id FROM linked WHERE :all != (memory_id IN (SELECT unhex(value) FROM json_each(:but)))"
+)
 _TIMED_MESSAGES = f"{DOOMED_VERSIONS} WHERE v.kind = 0 AND v.precision = 'exact'"
 _COPIES = f"""
     SELECT memory_id FROM versions WHERE valid_from IN (SELECT v.valid_from FROM {_TIMED_MESSAGES})
@@ -102,13 +105,8 @@ class Plan:
         if not selection.blanks_the_store:
             self._follow_summaries()
             self._find_linked()
-        if selection.with_linked:
-            self._add_whole("SELECT memory_id FROM linked")
-        elif selection.ticked:
-            ticked = json.dumps(selection.ticked)
-            among = "SELECT unhex(value) FROM json_each(:ticked)"
-            self._add_whole(f"SELECT memory_id FROM linked WHERE memory_id IN ({among})", {"ticked": ticked})
-        if selection.with_linked or selection.ticked:
+        if selection.with_linked or selection.exceptions:
+            self._add_whole(_TICKED, {"all": selection.with_linked, "but": json.dumps(selection.exceptions)})
             self._follow_summaries()
         self._choose_decisions()
         self._choose_suggestions()

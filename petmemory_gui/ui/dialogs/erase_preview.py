@@ -26,7 +26,8 @@ class PreviewPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._preview: Preview | None = None
-        self._ticked: set[str] = set()  # one by one, while the box for all of them is not ticked
+        self._with_linked = False
+        self._exceptions: set[str] = set()
         self._headline = sentence(role="strong")
         self._with_them = sentence()
         self._stays = sentence()
@@ -61,14 +62,14 @@ class PreviewPanel(QWidget):
         self.clear("")
 
     def with_ticks(self, selection: Selection) -> Selection:
-        return replace(selection, with_linked=self._tick.isChecked(), ticked=tuple(sorted(self._ticked)))
+        return replace(selection, with_linked=self._with_linked, exceptions=tuple(sorted(self._exceptions)))
 
     def clear(self, message: str) -> None:
         """Lets go of every memory's words, and unticks: a tick was for the memories that were shown."""
         self._preview = None
         self._say(message, is_grave=False)
         self._tick.setChecked(False)
-        self._ticked.clear()
+        self._with_linked, self._exceptions = False, set()
         for part in (self._tick, self._linked, self._more):
             part.hide()
         for words in (self._with_them, self._stays):
@@ -97,7 +98,7 @@ class PreviewPanel(QWidget):
         fill(self._with_them, " ".join(lines))
 
         linked = preview.linked_tally.memories
-        fill(self._stays, _staying(preview, selection) if linked and not selection.with_linked else "")
+        fill(self._stays, _staying(preview, selection) if linked else "")
         self._tick.setText(
             trn(linked, "Also erase the linked memory", "Also erase the {count} linked memories")
         )
@@ -125,28 +126,28 @@ class PreviewPanel(QWidget):
             self._more.setVisible(len({item.memory_id for item in items}) < tally.memories)
 
     def _is_ticked(self, version: Version) -> bool:
-        return self._tick.isChecked() or version.memory_id in self._ticked
+        return self._with_linked != (version.memory_id in self._exceptions)
 
-    def _tick_all(self) -> None:
-        self._ticked.clear()
+    def _tick_all(self, is_on: bool) -> None:
+        self._with_linked, self._exceptions = is_on, set()
         self.linked_toggled.emit()
 
     def _tick_one(self, version: Version) -> None:
         assert self._preview is not None
-        if self._tick.isChecked():
-            self._ticked = {each.memory_id for each in self._preview.linked}
-        self._ticked ^= {version.memory_id}
-        self._tick.setChecked(len(self._ticked) == self._preview.linked_tally.memories)
-        if self._tick.isChecked():
-            self._ticked.clear()
+        self._exceptions ^= {version.memory_id}
+        if len(self._exceptions) == self._preview.linked_tally.memories:
+            self._with_linked, self._exceptions = not self._with_linked, set()
+        self._tick.setChecked(self._with_linked and not self._exceptions)
         self._list()
         self.linked_toggled.emit()
 
 
 def _staying(preview: Preview, selection: Selection) -> str:
     things, tally = memories_text(preview.linked_tally), preview.linked_tally
-    if selection.ticked:
+    if selection.exceptions:
         return tr("The linked memories that you have not ticked will stay.")
+    if selection.with_linked:
+        return ""
     if tally.messages or tally.summaries:
         return tr("Linked, and staying: {things}.", things=things)
     return tr("{things} learned from what you are erasing will stay.", things=things)

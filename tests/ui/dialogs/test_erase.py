@@ -186,6 +186,25 @@ def test_linked_facts_can_be_ticked_one_by_one(context, store, settle, qtbot, fr
     assert texts(store) == {"Likes tea"}
 
 
+def test_unticking_one_linked_fact_leaves_those_not_yet_listed_ticked(context, store, settle, qtbot):
+    with store.batch():
+        said = store.add_message("All that I like")
+        for number in range(230):
+            store.remember(Kind.PREFERENCE, f"Likes {number}", sources=[said.memory_id])
+    dialog = open_erase(context, [said.memory_id])
+    settle(context)
+    press(dialog, "Also erase the 230 linked memories")
+    settle(context)
+    press(dialog, "Linked (230)")
+    table, spared = dialog.findChild(Table), listed(dialog)[0]
+    table.selectRow(0)
+    qtbot.keyClick(table, Qt.Key.Key_Space)
+    settle(context)
+    confirm(dialog, "Erase 230 memories")
+    settle(context)
+    assert texts(store) == {spared}
+
+
 def test_the_preview_says_what_goes_with_them(context, life, store, settle):
     store.record_decision(store.recall("quokkacake"), reply="Cake!")
     dialog = open_erase(context, [life.likes.memory_id])
