@@ -25,7 +25,10 @@ _DECISION = f"""CASE WHEN v.speaker != '{USER}' THEN (
         WHERE d.at BETWEEN max(v.valid_from, v.recorded_from) - {_LOGGED_WITHIN}
             AND min(v.valid_from, v.recorded_from) + {_LOGGED_WITHIN}
         AND trim(d.reply, char(32, 9, 10, 13)) = trim(v.text, char(32, 9, 10, 13))
-        AND (d.companion IS NULL OR d.companion = v.companion))
+        AND (d.companion IS NULL OR d.companion = v.companion) AND NOT EXISTS (
+            SELECT 1 FROM versions nearer WHERE nearer.valid_from > d.at - abs(d.at - v.valid_from)
+            AND nearer.valid_from < d.at + abs(d.at - v.valid_from)
+            AND nearer.speaker != '{USER}' AND nearer.text = v.text))
 ) END"""
 
 # What a change replaced was closed by the same transaction, so naming it shows nothing from the future.

@@ -173,11 +173,13 @@ def test_awkward_text_is_drawn_as_text(store, open_window):
     assert max(map(len, rows(window))) < 400
 
 
-def test_a_reply_says_how_many_memories_it_used(store, open_window):
+def test_a_reply_says_how_many_memories_it_used(store, clock, open_window):
     store.remember(Kind.PREFERENCE, "Drinks tea")
     found = store.recall("What do I drink?")
     store.record_decision(found, reply="Tea.", used=found.versions)
     for text, speaker in (("Tea.", "assistant"), ("Tea.", "user"), ("Coffee.", "assistant")):
         store.add_message(text, speaker=speaker)
+    clock.advance(minutes=10)
+    store.add_message("Tea.", speaker="assistant", companion="Bori")
     shown = open_window().centre.timeline.view.visible_rows()
-    assert ["used 1 memory" in words.about for _, _, words in shown] == [False, False, True, False]
+    assert ["used 1 memory" in words.about for _, _, words in shown] == [False, False, False, True, False]
