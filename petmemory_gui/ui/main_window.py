@@ -26,6 +26,7 @@ from petmemory_gui.ui.toast import Toast
 
 _PAGES_WITH_DETAILS = (Page.TIMELINE, Page.KNOWN, Page.COMPARE)
 _USUAL_SIZE = (1280, 800)
+_TITLE_BAR = 40  # not known until the window is shown
 
 
 class MainWindow(QMainWindow):
@@ -145,7 +146,7 @@ class MainWindow(QMainWindow):
         preferences = self.context.preferences
         if not self.restoreGeometry(preferences.layout("window")):
             room = self.screen().availableGeometry()
-            self.resize(min(_USUAL_SIZE[0], room.width()), min(_USUAL_SIZE[1], room.height()))
+            self.resize(min(_USUAL_SIZE[0], room.width()), min(_USUAL_SIZE[1], room.height() - _TITLE_BAR))
         if not self._panes.restoreState(preferences.layout("panes")):
             details = 350 if self.width() > 1_100 else 290
             self._panes.setSizes([224, self.width() - 224 - details, details])
