@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from petmemory_gui.memory.erasure import Selection
+from petmemory_gui.memory.erasure import ClearScope, Selection
 from petmemory_gui.store import erasure
 from petmemory_gui.ui import app, controls
 from petmemory_gui.ui.access.interface import Interface
@@ -120,6 +120,19 @@ def test_a_passing_word_is_a_notification(window, told, monkeypatch):
     monkeypatch.setattr(controls, "has_screen_reader", lambda: True)
     window.context.state.announce("Copied")
     assert ("ObjectShow", "Copied") in told
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems keep no copy of an announcement")
+def test_an_erasure_takes_back_what_was_announced(window, store, monkeypatch):
+    def is_held():
+        return any("Mina" in each.accessibleName() for each in window.findChildren(QWidget))
+
+    monkeypatch.setattr(controls, "has_screen_reader", lambda: True)
+    window.notices.failure.say("Letters to Mina.json could not be read.")
+    assert is_held()
+    store.clear(ClearScope.EVERYTHING, "DELETE")
+    window.context.worker.check_store()
+    assert not is_held()
 
 
 def test_interfaces_go_with_their_window(store, db, preferences):

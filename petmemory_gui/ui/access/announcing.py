@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from petmemory_gui.ui.access.interface import Interface
 
+_CARRIER = "announcement"
 _LIFE_MS = 20_000  # a screen reader may come for the words long after it was told
 
 
@@ -17,6 +18,7 @@ def announce(widget: QWidget, text: str) -> None:
         while outer := top.parentWidget():  # from inside a dialog, it would read the whole dialog again
             top = outer
         carrier = QWidget(top)
+        carrier.setObjectName(_CARRIER)
         carrier.hide()
         carrier.setAccessibleName(text)
         _Notification(carrier, QAccessible.Role.Notification).tell(QAccessible.Event.ObjectShow)
@@ -24,6 +26,12 @@ def announce(widget: QWidget, text: str) -> None:
         widget.destroyed.connect(carrier.deleteLater)
     else:
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(widget, text))
+
+
+def withdraw_announcements(window: QWidget) -> None:
+    """An error may quote the person's words, so none outlives an erasure."""
+    for carrier in window.findChildren(QWidget, _CARRIER):
+        carrier.setAccessibleName("")
 
 
 class _Notification(Interface):

@@ -1,10 +1,11 @@
-"""Gives the main window's custom-drawn parts their true roles."""
+"""Readies the main window for a screen reader, giving its custom-drawn parts their true roles."""
 
 from collections.abc import Callable
 
 from PySide6.QtGui import QAccessible, QAccessibleActionInterface
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget
 
+from petmemory_gui.ui.access.announcing import withdraw_announcements
 from petmemory_gui.ui.access.interface import Interface
 from petmemory_gui.ui.access.timeline import ListFollower
 from petmemory_gui.ui.controls import Sentence
@@ -29,6 +30,7 @@ def expose(window: MainWindow) -> None:
     _Button(banner.other_side, QAccessible.Role.Button, about=banner.sentence.text)
     _Slider(window.time_bar.slider)
     ListFollower(view, window.source)
+    window.context.state.erased.connect(lambda: withdraw_announcements(window))
 
 
 class _Button(Interface):
