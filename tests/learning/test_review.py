@@ -32,6 +32,15 @@ def facts(store, day=None):
     return sorted(version.text for version in found if version.kind is not Kind.CONVERSATION)
 
 
+def test_the_library_accepts_in_other_words_and_dismisses(store, say):
+    say("I love jazz.")
+    say("I hate olives.")
+    ids = {each.text: each.id for each in store.suggestions()}
+    assert store.accept_suggestion(ids["Likes jazz"], text="Likes bebop").text == "Likes bebop"
+    store.dismiss_suggestion(ids["Dislikes olives"])
+    assert (facts(store), store.suggestions()) == (["Likes bebop"], [])
+
+
 def test_nothing_is_a_memory_until_accepted(db, store, say, clock):
     message = say("I love jazz.", companion="Mochi")
     [suggestion] = waiting(db)
