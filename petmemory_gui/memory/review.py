@@ -89,11 +89,12 @@ class Review:
             if fact.is_forgotten:  # nothing new may be put into it
                 self._forgotten.add((fact.companion, gist(fact.text)))
                 continue
-            for slot in _slots_of(fact):
+            slots = _slots_of(fact)
+            for slot in slots:
                 self._facts[slot].append(fact)
             if fact.end is None and fact.topic in (None, PERSON):
                 key = fact.key or implied_key(fact.text)
-                self._rivals[fact.companion, f"key:{key}" if key else gist(fact.text).about].append(fact)
+                self._rivals[(fact.companion, f"key:{key}") if key else slots[0]].append(fact)
 
     def refresh(self, values: list[Held]) -> None:
         """Take in all of one fact's values, after it has been written to."""
@@ -212,5 +213,6 @@ def _slot(said: Said) -> _Slot:
 
 
 def _slots_of(fact: Held) -> list[_Slot]:
+    """The one by its words comes first."""
     by_words = (fact.companion, gist(fact.text).about)
     return [by_words, (fact.companion, f"key:{fact.key}")] if fact.key else [by_words]

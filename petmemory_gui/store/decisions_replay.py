@@ -12,7 +12,7 @@ from petmemory_gui.store.connection import rows, value
 from petmemory_gui.store.database import Database
 from petmemory_gui.store.decisions_listing import CORRECTIONS, decision_at, decision_row
 from petmemory_gui.store.permissions import readable_by
-from petmemory_gui.store.reading import history, versions_by_row
+from petmemory_gui.store.reading import history, version_at
 from petmemory_gui.store.recalling import ask
 
 _EVIDENCE = """
@@ -60,7 +60,7 @@ def _evidence(
     checksum: bytes,
     correction: int | None,
 ) -> Evidence:
-    [version] = versions_by_row(snapshot, [row])
+    version = version_at(snapshot, row)
     [fields] = rows(snapshot, f"SELECT {checksums.CHECKED_COLUMNS} FROM versions WHERE row = ?", (row,))
     is_intact = checksums.checksum(fields) == checksum
     fate, successor = _fate(version, history(snapshot, version.memory_id, app), correction, now)

@@ -165,12 +165,12 @@ class Plan:
 
     def _add_whole(self, memories: str, bindings: Bindings | None = None) -> int:
         """Returns how many versions that added."""
-        before = value(self._connection, "SELECT count(*) FROM doomed")
         found = rows(self._connection, memories, bindings)
         self._connection.executemany("INSERT OR IGNORE INTO doomed_memories VALUES (?)", found)
         adding = "INSERT OR IGNORE INTO doomed SELECT row FROM versions WHERE memory_id = ?"
+        before = self._connection.total_changes()
         self._connection.executemany(adding, found)
-        return int(value(self._connection, "SELECT count(*) FROM doomed") - before)
+        return self._connection.total_changes() - before
 
     def _follow_summaries(self) -> None:
         while self._add_whole(_QUOTING_SUMMARIES):

@@ -116,9 +116,8 @@ def _remove_sources(transaction: Transaction, selection: Selection) -> list[int]
     """Leaves a marker for each item that goes. Returns the imports that lost a source."""
     connection = transaction.connection
     going = "memory_id IN doomed_memories AND version IN doomed"
-    if selection.import_id is not None and selection.without_linked == Selection(
-        import_id=selection.import_id
-    ):
+    whole_import = Selection(import_id=selection.import_id)
+    if selection.import_id is not None and selection.without_linked == whole_import:
         going = f"({going}) OR import IN {FILES_OF_IMPORT}"
     removing = f"DELETE FROM sources WHERE {going} RETURNING import, coalesce(marker, identity)"
     removed = rows(connection, removing, {"import_id": selection.import_id})

@@ -28,7 +28,7 @@ class SearchField(ComposingLine):
         self._clear.setText(tr("Clear the search"))
         self._clear.triggered.connect(self._forget)
         self.shown_changed.connect(self._on_edit)
-        self.textChanged.connect(self._on_edit)
+        self.textChanged.connect(self._on_edit)  # a lone consonant counts once it is entered
         state.filter_changed.connect(self._follow_state)
         state.time_settled.connect(self._show_hint)
         state.erased.connect(self._forget)  # the words searched for may be the ones erased

@@ -1,6 +1,6 @@
 """Answering for a widget in Qt's place."""
 
-from PySide6.QtGui import QAccessible, QAccessibleEvent, QAccessibleStateChangeEvent
+from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QAccessibleWidget, QWidget
 from shiboken6 import isValid
 
@@ -20,6 +20,3 @@ class Interface(QAccessibleWidget):
 
     def tell(self, what: QAccessible.Event) -> None:
         QAccessible.updateAccessibility(QAccessibleEvent(self, what))
-
-    def tell_state(self, changed: QAccessible.State) -> None:
-        QAccessible.updateAccessibility(QAccessibleStateChangeEvent(self, changed))
